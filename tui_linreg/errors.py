@@ -1,0 +1,15 @@
+"""The errors that are the user's to fix. Their messages are shown as they are."""
+
+
+class InputError(ValueError):
+    """Bad data or a bad setting."""
+
+
+class AmbiguityError(InputError):
+    """A column with more than one reading. `option` settles it, with one of `answers`."""
+
+    def __init__(self, doubt: str, option: str, answers: dict[str, str]) -> None:
+        flag = "--" + option.replace("_", "-")
+        choices = " or ".join(f"{flag} {value} ({meaning})" for value, meaning in answers.items())
+        super().__init__(f"{doubt} Settle it with {choices}.")
+        self.doubt, self.option, self.answers = doubt, option, answers

@@ -1,0 +1,56 @@
+"""Numbers and names as people read them."""
+
+import unicodedata
+
+
+def brief(value: float, digits: int = 6) -> str:
+    """A number for a sentence: 0.0254518, 1987.88, 7.2e-7."""
+    text = f"{value + 0.0:.{digits}g}"  # adding zero turns −0.0 into 0.0
+    mantissa, _, exponent = text.partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else text
+
+
+def fixed(value: float, places: int = 4) -> str:
+    """A result: fixed decimals while they show three digits or more, else significant digits."""
+    if value == 0 or 10.0 ** (2 - places) <= abs(value) < 1e9:
+        return f"{value + 0.0:.{places}f}"
+    return brief(value, 10 if abs(value) > 1 else 6)
+
+
+def cell(value: float, width: int, most: int = 7) -> str:
+    """A number for a table: right-aligned after a space, with as many digits as fit."""
+    for digits in range(max(1, min(most, width - 4)), 0, -1):
+        text = f"{value + 0.0:#.{digits}g}".rstrip(".").replace(".e", "e")
+        text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+        if len(text) < width - (width > 11):
+            break
+    return text.rjust(width)
+
+
+def apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers with enough digits to tell them apart."""
+    digits = next((n for n in range(6, 17) if brief(first, n) != brief(second, n)), 6)
+    return brief(first, digits), brief(second, digits)
+
+
+def equation(slope: float, intercept: float) -> str:
+    sign = "−" if intercept < 0 else "+"
+    return f"y = {fixed(slope)}x {sign} {fixed(abs(intercept))}".replace("= -", "= −")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str, limit: int = 200) -> str:
+    """Someone's text on one line, with nothing in it that a terminal would obey."""
+    words = " ".join(text.split())
+    shown = "".join(
+        "?" if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Cn") else letter
+        for letter in words[:limit]
+    )
+    return shown + "…" * (len(words) > limit)
+
+
+def quoted(text: str) -> str:
+    return f'"{printable(text, 60)}"'
