@@ -1,0 +1,119 @@
+"""The body of a table in batches, each split by the quickest method that is safe for it."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from .layout import Layout
+from .source import Progress
+from .splitting import COMMENT, TOKENS, Row, kind_of, split_lines, split_rows, tokens
+from .table import Table, line_end
+
+_FIRST_BATCH, _BATCH = 1 << 13, 1 << 17  # characters; the first is read cell by cell
+
+
+class Batch:
+    def __init__(self, text: str, first_line: int, layout: Layout) -> None:
+        self._layout, self._first_line = layout, first_line
+        self._text = (
+            COMMENT.sub("", text) if layout.has_comments and ("#" in text or "`" in text) else text
+        )
+        self.lines = split_lines(self._text)
+        self.line_numbers: Sequence[int] = range(first_line, first_line + len(self.lines))
+
+    def as_grid(self, columns: list[int], dtype: type) -> NDArray[Any] | None:
+        """The columns by NumPy's parser, or None if some line is not a plain, full row."""
+        separator, width = self._layout.separator, len(self._layout.columns)
+        spaced = separator in TOKENS
+        if not self.lines[0].strip() or ('"' in self._text and ' "' in self._text):
+            return None
+        # NumPy checks that rows have equal widths only when it converts every column.
+        whole = spaced or len(set(columns)) == width or '"' in self._text
+        if not whole and self._text.count(separator) != (width - 1) * len(self.lines):
+            return None
+        with suppress(ValueError):
+            grid: NDArray[Any] = np.loadtxt(
+                self.lines,
+                dtype,
+                comments=None,
+                delimiter=None if spaced else separator,
+                usecols=None if whole else columns,
+                ndmin=2,
+                quotechar='"',
+            )
+            if grid.shape == (len(self.lines), width if whole else len(columns)):
+                return grid[:, columns] if whole else grid
+        return None
+
+    def cells(self, columns: list[int]) -> list[list[str]]:
+        """The cells of each column, leaving out blank rows."""
+        grid = self.as_grid(columns, object)
+        if grid is not None and not (grid == "").all(axis=1).any():
+            return [column.tolist() for column in grid.T]
+        layout, numbers, rows = self._layout, [], []
+        width = len(layout.columns)
+        for row in split_rows(self.lines, layout.separator):
+            if "".join(row.cells).strip():
+                regular = len(row.cells) == width and row.first == row.last
+                numbers.append(self._first_line + row.first)
+                rows.append(row.cells if regular else self._repaired(row, width))
+        self.line_numbers = array("i", numbers)
+        return [[cells[column] for cells in rows] for column in columns]
+
+    def _repaired(self, row: Row, width: int) -> list[str]:
+        separator, line = self._layout.separator, self._first_line + row.first
+        if separator in TOKENS:
+            return self._realigned(self.lines[row.first].partition(" #")[0], width)
+        for swallowed in self.lines[row.first + 1 : row.last + 1]:
+            cells = swallowed.split(separator)
+            if '"' not in swallowed and sum(kind_of(cell).is_value for cell in cells) >= 2:
+                raise InputError(f"line {line} opens a quote that it does not close.")
+        if separator == "," and len(row.cells) > width and kind_of(row.cells[width]).is_value:
+            raise InputError(
+                f"line {line} has {len(row.cells)} cells but the table has {width} columns. "
+                "Put quotes around any value that has a comma in it."
+            )
+        return row.cells + [""] * (width - len(row.cells))
+
+    def _realigned(self, line: str, width: int) -> list[str]:
+        """A space-separated row with a gap, or with a space inside a cell."""
+        for separator in TOKENS:
+            if len(cells := tokens(line, separator)) == width:
+                return cells
+        cells, spans = [""] * width, self._layout.spans
+        for token in TOKENS[" "].finditer(line) if spans else ():
+            gaps = [max(start - token.end(), token.start() - end) for start, end in spans]
+            nearest = gaps.index(min(gaps))
+            if token.start() <= spans[-1][1] or not cells[-1]:  # else a remark after the row
+                cells[nearest] = f"{cells[nearest]} {token[0]}".strip()
+        return cells
+
+
+def batches(table: Table, progress: Progress) -> Iterator[Batch]:
+    text, line = table.text, table.layout.first_line + 1
+    start, size = 0, _FIRST_BATCH
+    for _ in range(table.layout.first_line):
+        start = line_end(text, start)
+    while start < len(text):
+        progress(start / len(text))
+        end = line_end(text, start + size)
+        if text.find('"', start, end) >= 0 and text.count('"', start, end) % 2:
+            end = _past_quoted_cell(text, end)
+        batch = Batch(text[start:end].removesuffix("\n"), line, table.layout)
+        yield batch
+        start, size, line = end, _BATCH, line + len(batch.lines)
+
+
+def _past_quoted_cell(text: str, end: int) -> int:
+    """The end of the next line that closes a quote, so that a batch never cuts a cell in two."""
+    position = end
+    while position < min(len(text), end + _BATCH):
+        start, position = position, line_end(text, position)
+        if text.count('"', start, position) % 2:
+            return position
+    return end

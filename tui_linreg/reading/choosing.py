@@ -1,0 +1,77 @@
+"""Which columns are x and y."""
+
+import re
+import unicodedata
+
+from ..errors import InputError
+from ..formatting import printable, quoted
+from .layout import Column
+from .splitting import Kind
+from .table import Table
+
+_INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?|#")
+_LISTED = 40
+
+
+class ColumnsNeededError(InputError):
+    """The file does not say which columns to fit."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(f"choose the columns with --x-col and --y-col. {_listing(table)}")
+
+
+def choose_columns(table: Table, x: str | int | None, y: str | int | None) -> tuple[Column, Column]:
+    """Each is a name or a position as typed, a position from the picker, or left to us."""
+    chosen = [None if wanted is None else _find(table, wanted) for wanted in (x, y)]
+    for axis, name in enumerate("xy"):
+        named = [column for column in _named(table, name) if column not in chosen]
+        if chosen[axis] is None and len(named) == 1:
+            chosen[axis] = named[0]
+
+    columns = table.layout.columns
+    free = [column for column in columns if column.kind.is_value and column not in chosen]
+    no_index = [column for column in free if not _INDEX_NAME.fullmatch(column.name)]
+    numbers = [column for column in no_index if column.kind is Kind.NUMBER]
+    for candidates in (numbers, no_index, free):
+        if len(candidates) == chosen.count(None):
+            dates_first = iter(sorted(candidates, key=lambda column: column.kind is not Kind.DATE))
+            return chosen[0] or next(dates_first), chosen[1] or next(dates_first)
+    if chosen[0] and chosen[1]:
+        return chosen[0], chosen[1]
+    raise ColumnsNeededError(table)
+
+
+def _find(table: Table, wanted: str | int) -> Column:
+    columns = table.layout.columns
+    if isinstance(wanted, int):
+        return columns[wanted - 1]
+    named = _named(table, wanted)
+    if len(named) == 1:
+        return named[0]
+    if re.fullmatch(r"\s*[0-9]{1,9}\s*", wanted) and 1 <= int(wanted) <= len(columns):
+        return columns[int(wanted) - 1]
+    problem = "several columns are named" if named else "there is no column"
+    raise InputError(f"{problem} {quoted(wanted)}; give a name or a position. {_listing(table)}")
+
+
+def _named(table: Table, name: str) -> list[Column]:
+    columns, key = table.layout.columns, _key(name)
+    return (
+        [column for column in columns if column.name == name != ""]
+        or [column for column in columns if _key(column.name) == key != ""]
+        or [column for column in columns if key and key in map(_key, column.aliases)]
+    )
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", printable(name)).casefold()
+
+
+def _listing(table: Table) -> str:
+    columns = table.layout.columns
+    lines = [
+        f"\n  {column.position:>3}  {column.name or '(no name)'}  ({column.kind.value})"
+        for column in columns[:_LISTED]
+    ]
+    more = f"\n  and {len(columns) - _LISTED:,} more" if len(columns) > _LISTED else ""
+    return f"The columns are:{''.join(lines)}{more}"

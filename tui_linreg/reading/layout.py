@@ -1,0 +1,157 @@
+"""Finding the table in the start of a file: its separator, its columns and its first row."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from .header import Header, Shape, find_header
+from .splitting import (
+    COMMENT,
+    SPACES,
+    TOKENS,
+    WIDE_SPACES,
+    Kind,
+    Row,
+    check_width,
+    filled_width,
+    kind_of,
+    split_rows,
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    position: int  # from 1
+    name: str  # empty if the file gives none
+    aliases: tuple[str, ...]  # from the other rows of a header that has several
+    sample: list[str]
+
+    @cached_property
+    def kind(self) -> Kind:
+        kinds = Counter(map(kind_of, self.sample))
+        del kinds[Kind.MISSING]
+        # 20240131 is a number, unless its column says otherwise.
+        compact = all(len(cell.strip()) == 8 and cell.strip().isdigit() for cell in self.sample)
+        if compact and "date" in self.name.casefold():
+            return Kind.DATE
+        return max(Kind, key=kinds.__getitem__) if kinds else Kind.MISSING
+
+    @property
+    def label(self) -> str:
+        return self.name or f"column {self.position}"
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    columns: list[Column]
+    first_line: int  # of the data, from 0
+    has_comments: bool  # false when the rows themselves start with #, as ranks and colours do
+    spans: list[tuple[int, int]]  # where each column lies on a line, if spaces align them
+    passed_over: int  # lines with numbers above the table
+    good_rows: int
+
+
+def find_layout(lines: list[str]) -> Layout | None:
+    bare = [COMMENT.sub("", line) for line in lines]
+    separator = _find_separator(bare)
+    has_comments = separator is not None
+    separator = separator or _find_separator(lines)
+    if separator is None:
+        return None
+    rows = list(split_rows(bare if has_comments else lines, separator))
+    data = [row for row in rows if _count_values(row) >= 2]
+    width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
+    check_width(width)
+    usual = [row for row in data if len(row.cells) == width]
+    counts = _values_by_column(usual)
+    valued = [column for column, count in counts.items() if 2 * count >= _score(usual)]
+
+    shape = Shape(separator, usual if separator in TOKENS else data)
+    tables: list[tuple[Header, list[Row]]] = []
+    follows_data = False
+    for index, row in enumerate(rows):
+        kinds = [kind_of(row.cells[column]) for column in valued if column < len(row.cells)]
+        is_data = sum(kind.is_value for kind in kinds) >= 2 and Kind.WORD not in kinds
+        if is_data and not follows_data:
+            header = find_header(rows, index, lines, shape, valued)
+            if not tables or header.starts_new_table_after(tables[-1][0]):
+                tables.append((header, []))
+        if is_data:
+            tables[-1][1].append(row)
+        follows_data = is_data or (follows_data and not filled_width(row.cells))
+    if not tables:
+        return None
+
+    header, good = max(tables, key=lambda table: len(table[1]))
+    body = [row for row in rows if row.first >= header.first_data_line and filled_width(row.cells)]
+    width = len(header.names) or width
+    if separator in TOKENS:
+        body = [row for row in body if len(row.cells) == width] or body
+    columns = [
+        Column(
+            index + 1,
+            header.names[index] if header.names else "",
+            tuple(names[index] for names in header.other_rows if index < len(names)),
+            [row.cells[index] if index < len(row.cells) else "" for row in body],
+        )
+        for index in range(width)
+    ]
+    passed_over = sum(row.first < header.first_data_line for _, found in tables for row in found)
+    spans = _spans([lines[row.first] for row in body], separator, width)
+    passed_over -= header.is_numeric
+    return Layout(
+        separator, columns, header.first_data_line, has_comments, spans, passed_over, len(good)
+    )
+
+
+def _find_separator(lines: list[str]) -> str | None:
+    """The separator that lines up two columns of values on the most rows."""
+    text = "\n".join(lines)
+    present = [mark for mark in ("\t", ";", "|", ",", SPACES, WIDE_SPACES) if mark in text]
+    marks = dict.fromkeys([*present, SPACES] if "\t" in present else present)
+    splits = {
+        mark: [row for row in split_rows(lines, mark) if _count_values(row) >= 2] for mark in marks
+    }
+    scores = {mark: _score(rows) for mark, rows in splits.items()}
+    if scores.get("\t"):
+        # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
+        by_spaces = [row for row in splits[SPACES] if row.first >= splits["\t"][0].first]
+        scores["\t"] *= _score(by_spaces) <= scores["\t"]
+    near_best = [mark for mark, score in scores.items() if score > 0.8 * max(scores.values())]
+    if near_best and near_best[0] in "\t;|":  # unlike commas and spaces, never part of a value
+        return near_best[0]
+
+    def share_of_values(mark: str) -> float:
+        return sum(map(_count_values, splits[mark])) / sum(len(row.cells) for row in splits[mark])
+
+    return max(near_best, key=share_of_values, default=None)
+
+
+def _count_values(row: Row) -> int:
+    check_width(len(row.cells))
+    return sum(kind_of(cell).is_value for cell in row.cells)
+
+
+def _values_by_column(rows: list[Row]) -> Counter[int]:
+    return Counter(
+        column for row in rows for column, cell in enumerate(row.cells) if kind_of(cell).is_value
+    )
+
+
+def _score(rows: list[Row]) -> int:
+    """How many values the second-fullest column has."""
+    return _values_by_column(rows).most_common(2)[-1][1] if rows else 0
+
+
+def _spans(lines: list[str], separator: str, width: int) -> list[tuple[int, int]]:
+    if separator not in TOKENS:
+        return []
+    found = [[token.span() for token in TOKENS[separator].finditer(line)] for line in lines]
+    columns = zip(*(spans for spans in found if len(spans) == width), strict=True)
+    spans = [(min(start for start, _ in c), max(end for _, end in c)) for c in columns]
+    # Single spaces between cells of equal length only look aligned.
+    padded = any("  " in line for line in lines)
+    apart = all(left[1] < right[0] for left, right in pairwise(spans))
+    return spans if padded and apart else []
