@@ -1,0 +1,1 @@
+"""A session and a size → a picture. Nothing here knows about Textual or about colours."""
