@@ -1,0 +1,130 @@
+"""Dialogs. They are imported on first use, which keeps their widgets out of the launch."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from ..errors import InputError
+from ..loading import expand_home
+from .jobs import Job
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer | None]):
+    """Dismissed with None if the user cancels."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel"), Binding("q", "app.quit")]
+    KEY_HINT = "Esc cancels"
+
+    def __init__(self, title: str, *body: Widget) -> None:
+        super().__init__()
+        self._box = Vertical(*body, id="dialog")
+        self._box.border_title = Content(title)
+        self._box.border_subtitle = Content(self.KEY_HINT)
+
+    def compose(self) -> ComposeResult:
+        yield self._box
+
+    def close(self, answer: Answer | None) -> None:
+        if self.app.screen is self:  # a second key may arrive before the first has closed us
+            self.dismiss(answer)
+
+    def action_cancel(self) -> None:
+        self.close(None)
+
+
+class Prompt(Dialog[str]):
+    """Asks for one value. If `apply` raises InputError, that is explained and the prompt stays."""
+
+    KEY_HINT = "Enter applies · Esc cancels"
+
+    def __init__(
+        self,
+        title: str,
+        hint: str,
+        value: str,
+        apply: Callable[[str], object],
+        suggester: Suggester | None = None,
+    ) -> None:
+        self._apply, self._hint = apply, Static(hint, markup=False, id="hint")
+        field = Input(value, compact=True, suggester=suggester)
+        field.cursor_blink = False  # a blink would redraw an idle screen
+        super().__init__(title, field, self._hint)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if self.app.screen is not self:
+            return
+        try:
+            self._apply(event.value.strip())
+        except InputError as error:
+            self._hint.update(str(error))
+            self._hint.add_class("error")
+            event.input.select_all()
+        else:
+            self.close(event.value.strip())
+
+
+class Menu(Dialog[int]):
+    KEY_HINT = "↑↓ and Enter choose · Esc cancels"
+
+    def __init__(
+        self, title: str, hint: str, items: list[str], usable: list[int] | None = None
+    ) -> None:
+        allowed = set(range(len(items)) if usable is None else usable)
+        options = [Option(Content(item), disabled=n not in allowed) for n, item in enumerate(items)]
+        choices = OptionList(*options, compact=True)
+        choices.highlighted = min(allowed, default=None)
+        super().__init__(title, Static(hint, markup=False, id="hint"), choices)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.close(event.option_index)
+
+
+class Busy(Dialog[bool]):
+    """Shows a job's progress, and closes with True when it is done."""
+
+    KEY_HINT = "Esc cancels · q quits"
+    _BAR = 40
+
+    def __init__(self, title: str, job: Job[Any]) -> None:
+        self._job, self._bar, self._ticks = job, Static(markup=False), 0
+        super().__init__(title, self._bar)
+
+    def on_mount(self) -> None:
+        self._poll()
+        self.set_interval(0.05, self._poll)
+
+    def _poll(self) -> None:
+        share, self._ticks = self._job.share, self._ticks + 1
+        if share is None:
+            bar = ("─" * (self._ticks % self._BAR) + "━━━").ljust(self._BAR, "─")[: self._BAR]
+        else:
+            bar = f"{('━' * int(share * self._BAR)).ljust(self._BAR, '─')} {share:.0%}"
+        self._bar.update(bar, layout=self._ticks == 1)
+        if self._job.future.done() and self._ticks > 1:
+            self.close(True)
+
+
+class PathSuggester(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, slash, start = value.rpartition("/")
+        try:
+            names = [path.name for path in Path(expand_home(folder + slash)).iterdir()]
+        except (OSError, ValueError):
+            return None
+        found = [name for name in names if start and name.startswith(start) and name.isprintable()]
+        return folder + slash + min(found) if found else None

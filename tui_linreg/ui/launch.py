@@ -1,0 +1,85 @@
+"""Giving the terminal to the app, and getting it back however the app ends."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ..console import BY_SIGNAL, PATIENCE
+from ..errors import AmbiguityError
+from ..loading import Request
+from ..pacing import Speed
+from ..reading import ColumnsNeededError
+from ..saving import discard_drafts
+from .jobs import Job
+
+if TYPE_CHECKING:
+    from .app import LinregApp
+
+
+def launch(request: Request, paused: bool, speed: Speed, plain: bool) -> "LinregApp":
+    """Run the app until it ends. Input that fails quickly fails before the screen opens."""
+    is_typed_in = isinstance(request.source, int) and os.isatty(request.source)
+    job = Job(request.load)
+    if job.wait(None if is_typed_in else PATIENCE):
+        error = job.future.exception()
+        if error and not isinstance(error, ColumnsNeededError | AmbiguityError):
+            raise error
+
+    # The player paces frames itself. Textual's own 60 Hz timer would add up to a frame of delay.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    gc.disable()  # imports make many objects and no garbage
+    from .app import LinregApp
+
+    app = LinregApp(request, job, paused, speed, plain)
+    del job
+    gc.freeze()  # so that no later collection stalls a frame to walk them
+    gc.enable()
+    try:
+        with _terminal_on_standard_streams():
+            asyncio.run(_run_until_signalled(app))
+    finally:
+        discard_drafts()
+    if app.failure:
+        raise app.failure
+    return app
+
+
+async def _run_until_signalled(app: "LinregApp") -> None:
+    loop = asyncio.get_running_loop()
+
+    def stop(number: int, frame: object) -> None:
+        loop.call_soon_threadsafe(lambda: app.exit(return_code=BY_SIGNAL + number))
+
+    def abandon(number: int, frame: object) -> None:
+        """The terminal is gone: there is nothing to restore, and a write to it could block."""
+        discard_drafts()
+        os._exit(BY_SIGNAL + number)
+
+    handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}
+    if sys.platform != "win32":
+        handlers[signal.SIGHUP] = abandon
+    previous = {number: signal.signal(number, handler) for number, handler in handlers.items()}
+    try:
+        await app.run_async()
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _terminal_on_standard_streams() -> Iterator[None]:
+    """Textual reads keys from descriptor 0 and draws on 2, but either may be redirected."""
+    if not os.isatty(0):
+        os.dup2(os.open("CONIN$", os.O_RDWR) if sys.platform == "win32" else 1, 0)
+    errors = os.dup(2)
+    os.dup2(1, 2)
+    try:
+        yield
+    finally:
+        sys.stderr.flush()
+        os.dup2(errors, 2)

@@ -1,0 +1,118 @@
+"""A widget that shows a picture, and repaints only the lines of it that changed."""
+
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual.events import MouseEvent
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ...charts.picture import Ink, Line, Picture, shortened
+from ..player import Player
+from ..theme import ink_styles
+
+
+class Pane(Widget):
+    """It draws its own edges: Textual's borders and padding would cost a quarter of a frame."""
+
+    ALLOW_SELECT = False
+    BOXED = True
+
+    class Changed(Message):
+        """A click or the wheel changed the player's state."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(id=name)
+        self.player: Player | None = None
+        self._rows: list[Line] = []
+        self._strips: dict[int, Strip] = {}
+        self._drawn_for: tuple[int, tuple[Style, ...]] = (0, ())  # the strips' width and styles
+
+    def draw(self, player: Player, width: int, height: int) -> Picture:
+        raise NotImplementedError
+
+    @property
+    def inner_size(self) -> tuple[int, int]:
+        width, height = self.size
+        return width - 2, height - 2 * self.BOXED
+
+    def cell_under(self, event: MouseEvent) -> tuple[int, int] | None:
+        """The column and row of the picture that the mouse is on."""
+        (width, height), x, y = self.inner_size, event.x - 1, event.y - self.BOXED
+        return (x, y) if 0 <= x < width and 0 <= y < height else None
+
+    def show(self) -> None:
+        width, height = self.inner_size
+        if self.player is None or not self.display or width < 1:
+            return
+        picture = self.draw(self.player, width, height)
+        rows = _with_title_rows(picture, width, height) if self.BOXED else picture.lines
+        changed = [y for y, (was, now) in enumerate(zip_longest(self._rows, rows)) if was != now]
+        self._rows = rows
+        for y in changed:
+            self._strips.pop(y, None)
+        if changed:
+            self.refresh(*(Region(0, y, width + 2, 1) for y in changed))
+
+    def on_resize(self) -> None:
+        self.show()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        width = self.size.width
+        styles = ink_styles(self.app.theme_variables, self.app.no_color)
+        if (width, styles) != self._drawn_for:
+            self._drawn_for, self._strips = (width, styles), {}
+        for y in crop.line_range:
+            if y not in self._strips:
+                self._strips[y] = self._strip(y, width, styles)
+        strips = [self._strips[y] for y in crop.line_range]
+        return strips if crop.width == width else [s.crop(crop.x, crop.right) for s in strips]
+
+    def _strip(self, y: int, width: int, styles: tuple[Style, ...]) -> Strip:
+        left, right = "╭╮" if y == 0 else "╰╯" if y == len(self._rows) - 1 else "││"
+        left, right = (left, right) if self.BOXED else (" ", " ")
+        segments, room = [Segment(left, styles[Ink.FAINT])], width - 2
+        for text, ink in self._rows[y] if y < len(self._rows) else ():
+            size = cell_len(text)
+            if size > room:
+                text, size = shortened(text, room), max(room, 0)
+            if text:
+                segments.append(Segment(text, styles[ink]))
+                room -= size
+        segments.append(Segment(" " * room + right, styles[Ink.FAINT]))
+        strip = Strip(segments[:width], width)
+        if self.app.no_color:
+            for line_filter in self.get_line_filters():
+                strip = strip.apply_filter(line_filter, self.background_colors[1])
+        return strip
+
+
+class Banner(Pane):
+    """A pane with no box, as tall as its text."""
+
+    BOXED = False
+
+    def show(self) -> None:
+        before = len(self._rows)
+        super().show()
+        if len(self._rows) != before:
+            self.styles.height = len(self._rows)
+
+
+def _with_title_rows(picture: Picture, width: int, height: int) -> list[Line]:
+    title, footer = (
+        f" {shortened(text, width - 4)} " if text else ""
+        for text in (picture.title, picture.footer)
+    )
+    top = ("─", Ink.FAINT), (title, Ink.STRONG), ("─" * (width - 1 - cell_len(title)), Ink.FAINT)
+    bottom = (
+        ("─" * (width - 1 - cell_len(footer)), Ink.FAINT),
+        (footer, Ink.MUTED),
+        ("─", Ink.FAINT),
+    )
+    body = picture.lines[: max(0, height)]
+    return [top, *body, *[()] * (height - len(body)), bottom]
