@@ -1,5 +1,6 @@
 """The tui-linreg command."""
 
+import gc
 import json
 import os
 import signal
@@ -23,6 +24,7 @@ SIGPIPE = 13
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.freeze()  # spares the collector a walk through every module, not least at exit
     tolerate_any_encoding()
     try:
         try:

@@ -14,7 +14,7 @@ from .run import Indices, Run
 from .settings import MAX_STEPS
 
 _EVEN = 2 * np.geomspace(8, MAX_STEPS / 2, 120).astype(np.int64)
-_OFFSETS = np.unique(np.concatenate([np.arange(16), _EVEN, _EVEN + 1]))
+_OFFSETS = np.array(sorted({*range(16), *_EVEN.tolist(), *(_EVEN + 1).tolist()}))
 
 
 @dataclass(frozen=True)

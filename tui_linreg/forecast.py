@@ -12,7 +12,7 @@ from .settings import Settings
 from .stopping import Ending, Judge, Lines
 
 HORIZON = 1e15
-_PROBES = np.unique(np.geomspace(1, HORIZON, 256).round())
+_PROBES = np.geomspace(1, HORIZON, 256).round()
 
 
 class Forecast(NamedTuple):
@@ -39,7 +39,7 @@ def forecast(
         outcome = Forecast(float(probes[index]), ending)
         if index == 0 or probes[index] - probes[index - 1] <= max(1, probes[index] * 1e-7):
             break
-        probes = np.unique(np.linspace(probes[index - 1], probes[index], 256).round())
+        probes = np.linspace(probes[index - 1], probes[index], 256).round()
     return outcome
 
 

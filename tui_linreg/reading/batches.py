@@ -104,7 +104,7 @@ def batches(table: Table, progress: Progress) -> Iterator[Batch]:
         end = line_end(text, start + size)
         if text.find('"', start, end) >= 0 and text.count('"', start, end) % 2:
             end = _past_quoted_cell(text, end)
-        batch = Batch(text[start:end].removesuffix("\n"), line, table.layout)
+        batch = Batch(text[start : end - (text[end - 1] == "\n")], line, table.layout)
         yield batch
         start, size, line = end, _BATCH, line + len(batch.lines)
 

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..formatting import quoted
 from .batches import batches
 from .choosing import choose_columns
-from .dates import DateColumn, is_date
+from .dates import DateColumn
 from .layout import Column
 from .numbers import NumberColumn, parse_number
 from .source import Progress
@@ -26,6 +26,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY_ROWS = 3
+_NEIGHBOURS = 100  # columns that are consulted about the decimal mark
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,12 @@ def read_dataset(
 
 
 def _reader(column: Column, table: Table, selection: Selection) -> NumberColumn | DateColumn:
-    if column.kind is Kind.DATE and any(map(is_date, column.sample)):
+    if column.kind is Kind.DATE:
         return DateColumn(column.label, selection.date_order)
-    others = (cell for other in table.layout.columns for cell in other.sample if "," in cell)
-    commas_nearby = any(number and number.proves == "," for number in map(parse_number, others))
+    cells = (cell for other in table.layout.columns[:_NEIGHBOURS] for cell in other.sample)
+    proofs = {number.proves for number in map(parse_number, cells) if number}
+    # Where decimal commas are at home, 1.234 may well be over a thousand.
+    commas_nearby = "," in proofs or (table.layout.separator == ";" and "." not in proofs)
     return NumberColumn(column.label, column.sample, selection.decimal, commas_nearby)
 
 

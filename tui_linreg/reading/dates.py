@@ -27,6 +27,9 @@ _DATE = re.compile(
     re.ASCII,
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\d{8}", re.ASCII)
+_SERIAL, _SERIAL_AT_EPOCH = r"[2-6]\d{4}(?:\.\d+)?", 25569  # days, as spreadsheets count them
+_CODED = re.compile(rf"\d{{8}}|{_SERIAL}")
+_DATE_NAME = re.compile(r"(?:^|[\W_])(?i:date|datum)(?![a-z])|[a-z]Date")
 _EPOCH = datetime(1970, 1, 1)
 _NO_DATE = (nan,) * len(ORDERS)
 
@@ -39,6 +42,8 @@ def parse_date(cell: str) -> tuple[float, ...]:
         with suppress(ValueError):
             iso = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" if cell.isdigit() else cell
             return ((datetime.fromisoformat(iso) - _EPOCH).total_seconds(),) * len(ORDERS)
+    if re.fullmatch(_SERIAL, cell):
+        return ((float(cell) - _SERIAL_AT_EPOCH) * 86400,) * len(ORDERS)
     match = _DATE.fullmatch(cell.lower())
     if not match:
         return _NO_DATE
@@ -51,6 +56,13 @@ def parse_date(cell: str) -> tuple[float, ...]:
 
 def is_date(cell: str) -> bool:
     return any(seconds == seconds for seconds in parse_date(cell))  # NaN differs from itself
+
+
+def is_coded_date(name: str, sample: list[str]) -> bool:
+    """20240131 and a spreadsheet's 45322 are numbers, unless their column is called a date."""
+    cells = [cell.strip() for cell in sample if cell.strip()]
+    coded = all(_CODED.fullmatch(cell) and is_date(cell) for cell in cells)
+    return bool(cells and coded and _DATE_NAME.search(name))
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from .dates import is_coded_date
 from .header import Header, Shape, find_header
 from .splitting import (
     COMMENT,
@@ -31,9 +32,7 @@ class Column:
     def kind(self) -> Kind:
         kinds = Counter(map(kind_of, self.sample))
         del kinds[Kind.MISSING]
-        # 20240131 is a number, unless its column says otherwise.
-        compact = all(len(cell.strip()) == 8 and cell.strip().isdigit() for cell in self.sample)
-        if compact and "date" in self.name.casefold():
+        if is_coded_date(self.name, self.sample):
             return Kind.DATE
         return max(Kind, key=kinds.__getitem__) if kinds else Kind.MISSING
 

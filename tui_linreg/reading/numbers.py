@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from math import nan
 from typing import NamedTuple
 
@@ -48,6 +49,7 @@ class Number(NamedTuple):
         return next(iter(self.readings)) if len(self.readings) == 1 else ""
 
 
+@lru_cache(maxsize=4096)
 def parse_number(cell: str) -> Number | None:
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)

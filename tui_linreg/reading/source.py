@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable
-from io import BytesIO
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
@@ -17,6 +17,7 @@ WORKBOOK_MAGIC = b"PK\x03\x04"
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that can decode a file is right
 _BLOCK = 4 * MAX_LINE + 4  # the most bytes that one permitted line can take
+_FILE_BLOCK = 1 << 25  # most files then arrive in one piece, with nothing to join
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 # Told the share of the work done, or None if that is unknown. It may raise to cancel the work.
@@ -29,25 +30,26 @@ def too_big(what: str, limit: int, unit: str) -> InputError:
 
 def read_bytes(source: str | int, progress: Progress) -> bytes:
     """The content of a path or a file descriptor."""
-    content, lines, is_workbook = BytesIO(), 0, False
+    blocks: list[bytes] = []
+    taken = lines = 0
     try:
         with open(source, "rb") as stream:  # noqa: PTH123  (Path cannot open a descriptor)
-            size = os.fstat(stream.fileno()).st_size
-            while block := stream.read(_BLOCK):
+            size = os.fstat(stream.fileno()).st_size  # zero for a pipe
+            while block := stream.read(_FILE_BLOCK if _BLOCK < size <= MAX_BYTES else _BLOCK):
                 progress(None)
-                is_workbook |= not content.tell() and block.startswith(WORKBOOK_MAGIC)
-                content.write(block)
-                line_ends = block.count(b"\n") or block.count(b"\r")
-                lines += line_ends
-                if max(size, content.tell()) > MAX_BYTES:
+                blocks.append(block)
+                codes = np.frombuffer(block, np.uint8)
+                line_ends = np.count_nonzero(codes == ord("\n")) or block.count(b"\r")
+                taken, lines = taken + len(block), lines + int(line_ends)
+                if max(size, taken) > MAX_BYTES:
                     raise too_big("the file", MAX_BYTES, "bytes")
                 if lines > MAX_ROWS:
                     raise too_big("the file", MAX_ROWS, "lines")
-                if not (line_ends or is_workbook) and len(block) == _BLOCK:
+                if len(block) >= _BLOCK and not (line_ends or blocks[0].startswith(WORKBOOK_MAGIC)):
                     raise too_big("a line", MAX_LINE, "characters")
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}.") from error
-    return content.getvalue()
+    return b"".join(blocks)
 
 
 def decode(content: bytes) -> str:
