@@ -58,7 +58,8 @@ class Request:
     def identity(self) -> list[os.stat_result]:
         """The input file, if there is one, so that no output replaces it."""
         source = self.source
-        if not isinstance(source, Dataset):
+        is_open_pipe = isinstance(source, int) and self.table is None
+        if not isinstance(source, Dataset) and (is_open_pipe or isinstance(source, str)):
             with suppress(OSError):
                 return [os.stat(source)]  # noqa: PTH116  (it may be a descriptor)
         return []

@@ -122,10 +122,15 @@ def _find_separator(lines: list[str]) -> str | None:
     if near_best and near_best[0] in "\t;|":  # unlike commas and spaces, never part of a value
         return near_best[0]
 
-    def share_of_values(mark: str) -> float:
-        return sum(map(_count_values, splits[mark])) / sum(len(row.cells) for row in splits[mark])
+    return max(near_best, key=lambda mark: _neatness(splits[mark]), default=None)
 
-    return max(near_best, key=share_of_values, default=None)
+
+def _neatness(rows: list[Row]) -> tuple[float, float]:
+    """Higher for a split that mangles fewer numbers, and then for one that leaves less text."""
+    cells = [cell for row in rows for cell in row.cells]
+    text = [cell for cell in cells if not kind_of(cell).is_value]
+    mangled = sum(any(map(str.isdigit, cell)) for cell in text)
+    return -round(mangled / len(rows)), -len(text) / len(cells)
 
 
 def _count_values(row: Row) -> int:

@@ -32,7 +32,8 @@ _NUMBER = re.compile(
 # Digits as they may be written under each decimal mark: 1,234.5 or 12,34,567.8 or 1 234,5.
 _WRITTEN = {
     mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:(?:[{group}' ]\d{{3}})+|(?:,\d\d)+,\d{{3}}))(?:[{mark}]\d*)?"
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:(?:[{group}' ]\d{{3}})+|(?:[{group}]\d\d)+[{group}]\d{{3}}))"
+        rf"(?:[{mark}]\d*)?"
     )
     for mark, group in _OTHER.items()
 }

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.events import MouseEvent
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -30,7 +30,7 @@ class Pane(Widget):
         self.player: Player | None = None
         self._rows: list[Line] = []
         self._strips: dict[int, Strip] = {}
-        self._drawn_for: tuple[int, tuple[Style, ...]] = (0, ())  # the strips' width and styles
+        self._drawn_for: tuple[Size, tuple[Style, ...]] | None = None
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
         raise NotImplementedError
@@ -46,31 +46,33 @@ class Pane(Widget):
         return (x, y) if 0 <= x < width and 0 <= y < height else None
 
     def show(self) -> None:
+        if changed := self._redraw():
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size, styles = self.size, ink_styles(self.app.theme_variables, self.app.no_color)
+        if (size, styles) != self._drawn_for:
+            self._drawn_for, self._strips = (size, styles), {}
+            self._redraw()
+        for y in crop.line_range:
+            if y not in self._strips:
+                self._strips[y] = self._strip(y, size.width, styles)
+        strips = [self._strips[y] for y in crop.line_range]
+        return strips if crop.width == size.width else [s.crop(crop.x, crop.right) for s in strips]
+
+    def _redraw(self) -> list[int]:
+        """Draw the picture again, and return the rows that changed."""
         width, height = self.inner_size
         if self.player is None or not self.display or width < 1:
-            return
+            self._drawn_for = None  # the run goes on without us, so catch up when next seen
+            return []
         picture = self.draw(self.player, width, height)
         rows = _with_title_rows(picture, width, height) if self.BOXED else picture.lines
         changed = [y for y, (was, now) in enumerate(zip_longest(self._rows, rows)) if was != now]
         self._rows = rows
         for y in changed:
             self._strips.pop(y, None)
-        if changed:
-            self.refresh(*(Region(0, y, width + 2, 1) for y in changed))
-
-    def on_resize(self) -> None:
-        self.show()
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        width = self.size.width
-        styles = ink_styles(self.app.theme_variables, self.app.no_color)
-        if (width, styles) != self._drawn_for:
-            self._drawn_for, self._strips = (width, styles), {}
-        for y in crop.line_range:
-            if y not in self._strips:
-                self._strips[y] = self._strip(y, width, styles)
-        strips = [self._strips[y] for y in crop.line_range]
-        return strips if crop.width == width else [s.crop(crop.x, crop.right) for s in strips]
+        return changed
 
     def _strip(self, y: int, width: int, styles: tuple[Style, ...]) -> Strip:
         left, right = "╭╮" if y == 0 else "╰╯" if y == len(self._rows) - 1 else "││"
@@ -95,12 +97,15 @@ class Banner(Pane):
     """A pane with no box, as tall as its text."""
 
     BOXED = False
+    _height = 1
 
     def show(self) -> None:
-        before = len(self._rows)
         super().show()
-        if len(self._rows) != before:
-            self.styles.height = len(self._rows)
+        if self._rows and len(self._rows) != self._height:
+            self.styles.height = self._height = len(self._rows)
+
+    def on_resize(self) -> None:
+        self.show()
 
 
 def _with_title_rows(picture: Picture, width: int, height: int) -> list[Line]:

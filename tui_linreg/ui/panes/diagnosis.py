@@ -6,6 +6,7 @@ from ...diagnosis import Diagnosis, diagnose, figures, outcome
 from ...formatting import brief
 from ...report import describe_data, describe_scaling
 from ...session import Session
+from ...settings import MAX_STEPS
 from ...stopping import Ending
 from ..player import Player
 from .base import Banner, Pane
@@ -84,11 +85,12 @@ def _awaits_prediction(player: Player) -> bool:
 
 def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
     best = brief(session.run.problem.curvature.best_rate)
+    can_go_on = session.ending is Ending.LIMIT and session.step < MAX_STEPS
     advice = {
         "best rate": f"Press f for the fastest α, {best}.",
         "standardize": "Press z to standardize x.",
         "tighten": "Press [ to tighten it.",
-        "more steps": "Space goes on past the limit." if session.ending is Ending.LIMIT else "",
+        "more steps": "Space goes on past the limit." if can_go_on else "",
         None: "",
     }[diagnosis.fix]
     ink = _INKS.get(diagnosis.verdict, Ink.WARN)

@@ -1,0 +1,106 @@
+import pytest
+
+from tui_linreg.errors import AmbiguityError
+
+
+def column(cells, header="x\ty", separator="\t"):
+    return header + "\n" + "".join(f"{n}{separator}{cell}\n" for n, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["-.18", "1E3", "+2.", "1.5D-2"], [-0.18, 1000, 2, 0.015]),
+        (["1,234", "5,5"], [1.234, 5.5]),
+        (["1,234", "5.5"], [1234, 5.5]),
+        (["1,234", "0,250"], [1.234, 0.25]),
+        (["1,234", "7,380,500"], [1234, 7380500]),
+        (["1.234", "1.234,5"], [1234, 1234.5]),
+        (["1.234", "2.345"], [1.234, 2.345]),
+        (["1\xa0234,5", "2'000", "3 000"], [1234.5, 2000, 3000]),
+        (["12,34,567.5", "1"], [1234567.5, 1]),
+        (["$1,200.50", "-$3", "$-4", "($5.00)", "R$ 6"], [1200.5, -3, -4, -5, 6]),
+        (["12%", "7,5 %"], [12, 7.5]),
+        (["−1", "2-", "１２"], [-1, -2, 12]),
+        (["1,234E+02", "5"], [123.4, 5]),
+        (["1.5", "2,5"], [1.5, 2.5]),
+    ],
+)
+def test_numbers(read, cells, values):
+    assert read(column(cells)).y.tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "comma"),
+    [
+        (column(["1,234", "987"]), 1234, 1.234),
+        (column(['"1,234"', '"2,345"'], "x,y", ","), 1234, 1.234),
+        (column(["1.800", "20"], "x;y", ";"), 1.8, 1800),
+        (column(["1.800\t0,5", "2.400\t1,5"], "x\ty\tz"), 1.8, 1800),
+        (column(["1,234", "1.5", "2,5"]), 1234, 1.234),
+    ],
+)
+def test_an_ambiguous_mark_is_never_guessed(read, text, point, comma):
+    with pytest.raises(AmbiguityError, match="--decimal point"):
+        read(text)
+    assert read(text, decimal="point").y[0] == point
+    assert read(text, decimal="comma").y[0] == comma
+
+
+def test_the_option_does_not_overrule_a_columns_own_proof(read):
+    data = read("x\ty\n1.5\t1,234\n2.125\t2,345\n", decimal="comma")
+    assert (data.x.tolist(), data.y.tolist()) == ([1.5, 2.125], [1.234, 2.345])
+
+
+@pytest.mark.parametrize(("last", "first"), [("5,5", 1.234), ("5.5", 1234)])
+def test_proof_at_the_end_of_a_long_column_counts(read, last, first):
+    assert read(column(["1,234"] * 20_000 + [last])).y[0] == first
+
+
+def test_late_proof_against_an_assumed_point_is_not_ignored(read):
+    text = column(["1.234"] * 40_000 + ["1.234.567"])
+    with pytest.raises(AmbiguityError):
+        read(text)
+    assert set(read(text, decimal="comma").y) == {1234, 1234567}
+
+
+def dated(dates):
+    return "Date\tvalue\n" + "".join(f"{date}\t{n}\n" for n, date in enumerate(dates))
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("2024-03-02", "2024-02-28"),
+        ("2024/3/2", "2024/02/28"),
+        ("03/02/2024", "2/28/2024"),
+        ("02/03/24", "28/02/24"),
+        ("2.3.2024", "28.02.2024"),
+        ("2 Mar 2024", "28-Feb-24"),
+        ("March 2nd, 2024", "Wed, Feb 28, 2024"),
+        ("20240302", "20240228"),
+        ("45353", "45350"),
+        ("2024-03-02T02:00:00+02:00", "2024-02-28 00:00:00Z"),
+        ("3/2/2024 12:00 AM", "2/28/2024 0:00"),
+    ],
+)
+def test_dates_count_days_from_the_earliest(read, dates):
+    data = read(dated(dates))
+    assert (data.x.tolist(), data.x_name) == ([3, 0], "Date (days since 2024-02-28)")
+
+
+def test_months_and_times_of_day(read):
+    assert read(dated(["2024-01", "Feb 2024", "03/2024"])).x.tolist() == [0, 31, 60]
+    assert read(dated(["2024-01-01 06:00", "2024-01-02 18:00"])).x.tolist() == [0, 1.5]
+
+
+def test_date_order_is_decided_over_the_whole_column(read):
+    early = ["01/02/2024", "01/03/2024"] * 10_000
+    assert read(dated([*early, "13/03/2024"])).x[1] == 29
+    assert read(dated([*early, "03/13/2024"])).x[1] == 1
+    assert read(dated(["1/1/2023", "1/1/2024"])).x[1] == 365
+    with pytest.raises(AmbiguityError, match="--date-order dmy"):
+        read(dated(early))
+    with pytest.raises(AmbiguityError, match="not all in one order"):
+        read(dated(["13/01/2024", "01/14/2024"]))
+    assert read(dated(early), date_order="mdy").x[1] == 1

@@ -1,0 +1,243 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.helpers import X, Y
+from tui_linreg import fit
+from tui_linreg.cli import main
+from tui_linreg.lessons import DEFAULT_FILE, bundled_lessons
+
+APP = [sys.executable, "-m", "tui_linreg"]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def run(line, *more):
+        status = main([*line.split(), *map(str, more)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_the_documented_results(cli):
+    status, out, _ = cli("--xvals 1,2,3,4,5 --yvals 2,4,6,8,10 --lr 0.01 --tol 1e-3")
+    assert status == 0
+    assert out.startswith(
+        "Converged at iteration 573, MSE=0.000994\nResult: slope = 1.9795, intercept = 0.0739\n"
+    )
+    status, out, _ = cli("--lr 0.01 --tol 1e-3 --max-iter 10000 --file", DEFAULT_FILE)
+    assert status == 0
+    assert "Result: slope = 98.7879, intercept = 6.6667" in out
+    assert "MSE cannot go below 1987.88" in out
+
+
+def test_negative_and_tiny_values(cli):
+    _, out, _ = cli("--xvals -3,-1,2 --yvals -2.06e-6,-6.2e-7,1.54e-6 --start -1e-7,0")
+    assert "Result: slope = 7.2e-7, intercept = 1e-7" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("--lr 0.03", "diverged"),
+        ("--lr 1e-5", "max_iter"),
+        ("--lr .01 --stop change --tol 1", "stalled"),
+    ],
+)
+def test_a_run_that_did_not_converge_exits_1_and_gives_no_result(cli, line, status):
+    code, out, _ = cli(line)
+    assert code == 1
+    assert "Result:" not in out
+    assert "not the answer" in out
+    summary = json.loads(cli(line, "--json")[1])
+    assert summary["status"] == status
+    assert summary["diagnosis"] in out
+
+
+def test_the_suggested_rate_converges(cli):
+    suggestion = cli("--lr 0.03")[1].split("Try ")[1].split(",")[0]
+    assert cli(suggestion)[0] == 0
+
+
+def test_automatic_standardizing_is_explained(cli):
+    status, out, _ = cli("--xvals 2001,2002,2003 --yvals 1,3,5")
+    assert status == 0
+    assert "slope = 2.0000, intercept = -4001.0000" in out
+    assert "x is standardized: on raw x, α = 0.01 would diverge" in out
+
+
+def test_comparing_rates(cli):
+    status, out, _ = cli("--lr 0.001,0.01,0.025,0.026")
+    expected = ["max_iter", "converged", "converged", "diverged"]
+    assert status == 1
+    assert [line.split()[1] for line in out.splitlines()[1:5]] == expected
+    assert [
+        run["status"] for run in json.loads(cli("--lr 0.001,0.01,0.025,0.026 --json")[1])
+    ] == expected
+
+
+def test_half_mse_keeps_the_mse_in_json(cli):
+    summary = json.loads(cli("--cost half-mse --lr 0.04 --json")[1])
+    assert (summary["mse"], summary["cost"]) == pytest.approx((1987.878788, 993.939394))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("missing.csv", "No such file"),
+        (".", "cannot read it"),
+        ("a.csv --xvals 1,2 --yvals 1,2", "one way"),
+        ("--xvals 1,2", "go together"),
+        ("--xvals 1,2,3 --yvals 1,2", "pair up"),
+        ("--xvals 1 --yvals 1", "two points"),
+        ("--xvals 2,2 --yvals 1,2", "constant"),
+        ("--xvals 1,b --yvals 1,2", 'not "b"'),
+        ("--xvals 1,nan,3 --yvals 1,2,3", "finite"),
+        ("--lr 0", "above zero"),
+        ("--lr -1e-3", "above zero"),
+        ("--lr nan", "finite"),
+        ("--lr=", "finite"),
+        ("--tol inf", "finite"),
+        ("--max-iter 10000001", "10,000,000"),
+        ("--speed fast", "auto, max"),
+        ("--start 1", "slope and an intercept"),
+        ("--lesson nope", "false-convergence"),
+        ("--json --plot", "JSON alone"),
+        ("--history no/such/folder.csv", "does not exist"),
+        ("--frobnicate", "unrecognized"),
+    ],
+)
+def test_bad_input_gets_one_message(cli, line, message):
+    status, out, err = cli(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_history_has_every_step_at_full_precision(cli, tmp_path):
+    cli("--history steps.csv")
+    rows = list(csv.DictReader((tmp_path / "steps.csv").read_text().splitlines()))
+    for name, column in fit(X, Y).steps.items():
+        assert [float(row[name]) for row in rows] == column.tolist()
+
+
+@posix
+def test_history_never_replaces_the_input(cli, tmp_path):
+    data = tmp_path / "in.csv"
+    data.write_text("1,2\n2,5\n")
+    (tmp_path / "link.csv").symlink_to(data)
+    for target in ("in.csv", "link.csv"):
+        assert "the input file" in cli("in.csv --history", target)[2]
+    with data.open() as piped:
+        done = subprocess.run([*APP, "-", "--history", data], stdin=piped, capture_output=True)
+    assert (done.returncode, data.read_text()) == (2, "1,2\n2,5\n")
+
+
+@posix
+def test_a_failed_write_keeps_the_old_file(tmp_path):
+    import resource
+
+    (tmp_path / "h.csv").write_text("precious")
+    done = subprocess.run(
+        [*APP, "--history", tmp_path / "h.csv"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+@posix
+def test_sigterm_while_writing_leaves_nothing(tmp_path):
+    arguments = ["--lr", "1e-9", "--max-iter", "2e6", "--history", tmp_path / "h.csv"]
+    process = subprocess.Popen([*APP, *arguments], stdout=subprocess.DEVNULL)
+    while not any(tmp_path.iterdir()):
+        assert process.poll() is None
+        time.sleep(0.01)
+    process.terminate()
+    assert (process.wait(), list(tmp_path.iterdir())) == (143, [])
+
+
+@posix
+@pytest.mark.parametrize("arguments", [[], ["--plot"], ["--history", "/dev/stdout"]])
+def test_a_closed_pipe_ends_quietly(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*APP, *arguments], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_gets_one_message():
+    done = subprocess.run(
+        ["sh", "-c", '"$@" >/dev/full', "sh", *APP], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "No space left" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+@pytest.mark.parametrize("arguments", [["--lr", "0.03", "--plot"], ["--help"]])
+def test_a_console_without_greek(encoding, arguments):
+    env = os.environ | {"PYTHONIOENCODING": encoding}
+    done = subprocess.run([*APP, *arguments], env=env, capture_output=True)
+    assert done.stderr == b""
+    assert b"alpha" in done.stdout
+    assert b"??" not in done.stdout
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_plot_prints_both_charts(cli, plain):
+    out = cli("--plot" + " --plain" * plain)[1]
+    assert "y = 98.7879x + 6.6667" in out.split("\nFit\n")[1]
+    assert "lowest 1987.88" in out.split("\nCost")[1]
+    assert any("⠁" <= letter <= "⣿" for letter in out) != plain
+
+
+def test_names_reach_the_terminal_as_text(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("\x1b[31mred,Price [USD]\n1,2\n2,5\n")
+    out = cli("a.csv --plot")[1]
+    assert "\x1b" not in out
+    assert out.count("Price [USD]") == 2
+
+
+LESSONS = {
+    "healthy": ("converged", 98.788, 6.667),
+    "too-small": ("max_iter", 98.09, 11.5),
+    "under-the-limit": ("converged", 98.788, 6.667),
+    "over-the-limit": ("diverged", -3135212, -450351),
+    "unscaled": ("max_iter", 12.61, 97.1),
+    "false-convergence": ("stalled", 6.3, 0.05),
+    "outlier": ("converged", 4.673, -8.8),
+}
+
+
+@pytest.mark.parametrize("name", bundled_lessons())
+def test_each_lesson_ends_as_its_answer_says(cli, name):
+    summary = json.loads(cli("--json --lesson", name)[1])
+    status, *line = LESSONS[name]
+    assert summary["status"] == status
+    assert [summary["slope"], summary["intercept"]] == pytest.approx(line, rel=1e-3, abs=0.03)
+
+
+def test_a_teacher_can_add_a_lesson_without_code(cli, tmp_path):
+    (tmp_path / "d.csv").write_text("a,b,c\n1,0,3\n2,0,5\n")
+    text = 'title="T"\nquestion="Q?"\nanswer="A."\nfile="d.csv"\nx_col="a"\ny_col=3\nlr=[0.1, 9]\n'
+    (tmp_path / "mine.toml").write_text(text)
+    assert "diverged" in cli("--lesson mine.toml")[1]
+    out = cli("--lesson mine.toml --lr 0.1")[1]
+    assert "slope = 2.0000, intercept = 1.0000" in out
+    assert out.endswith("Lesson: T\nQ?\nA.\n")
+    (tmp_path / "mine.toml").write_text(text + "rate=1")
+    assert 'the key "rate"' in cli("--lesson mine.toml")[2]

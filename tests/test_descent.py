@@ -1,0 +1,109 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from tests.helpers import X, Y, noisy_line, textbook_descent
+from tui_linreg import fit
+from tui_linreg.curvature import Curvature
+from tui_linreg.descent import shares, summarize
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_step_matches_the_textbook(seed):
+    x, y = noisy_line(seed)
+    steps = fit(x, y, lr=0.005, max_iter=60, start=(2, -1)).steps
+    ours = np.column_stack([steps[name] for name in ("m", "b", "grad_m", "grad_b", "mse")])
+    np.testing.assert_allclose(
+        ours, textbook_descent(x, y, 0.005, 60, 2, -1), rtol=1e-9, atol=1e-11
+    )
+
+
+def test_standardized_steps_are_textbook_steps_on_z():
+    steps = fit(X, Y, lr=0.1, standardize=True, max_iter=20).steps
+    z = (X - X.mean()) / X.std()
+    names = ("m_std", "b_std", "grad_m_std", "grad_b_std", "mse")
+    ours = np.column_stack([steps[name] for name in names])
+    np.testing.assert_allclose(ours, textbook_descent(z, Y, 0.1, 20), rtol=1e-10)
+    np.testing.assert_allclose(steps["m"][-1] * X + steps["b"][-1], ours[-1, 0] * z + ours[-1, 1])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_gradient_matches_finite_differences(seed):
+    x, y = noisy_line(seed)
+    m, b, h = 1.5, -0.5, 1e-5
+
+    def mse(m, b):
+        return np.mean((y - m * x - b) ** 2)
+
+    expected = (mse(m + h, b) - mse(m - h, b)) / (2 * h), (mse(m, b + h) - mse(m, b - h)) / (2 * h)
+    assert summarize(x, y).gradient(m, b) == pytest.approx(expected, rel=1e-6)
+
+
+def test_shares_add_up_to_the_cost_and_gradient():
+    x, y = noisy_line(1)
+    bowl, parts = summarize(x, y), shares(x, y - (2 * x + 1), len(x))
+    totals = [part.sum() for part in parts]
+    assert totals == pytest.approx([bowl.cost(2.0, 1.0), *bowl.gradient(2.0, 1.0)])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_defaults_reach_lstsq(seed):
+    x, y = noisy_line(seed)
+    expected = np.linalg.lstsq(np.column_stack([x, np.ones_like(x)]), y, rcond=None)[0]
+    result = fit(x, y)
+    assert result.converged
+    np.testing.assert_allclose([result.slope, result.intercept], expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_defaults_give_nine_digits_at_any_scale_and_offset(seed):
+    random = np.random.default_rng(seed)
+    x, y = noisy_line(seed, count=int(random.integers(3, 40)))
+    x = (x + random.choice([0, 2000, 1.7e9])) * 10.0 ** random.integers(-12, 13)
+    y = (y + random.choice([0, 1e3, 1e6])) * 10.0 ** random.integers(-12, 13)
+    xs, ys = [*map(Fraction, x)], [*map(Fraction, y)]  # lstsq itself loses digits out here
+    mean_x, mean_y = sum(xs) / len(xs), sum(ys) / len(ys)
+    products = sum((a - mean_x) * (b - mean_y) for a, b in zip(xs, ys, strict=True))
+    slope = products / sum((a - mean_x) ** 2 for a in xs)
+    result = fit(x, y)
+    assert result.converged
+    expected = [float(slope), float(mean_y - slope * mean_x)]
+    np.testing.assert_allclose([result.slope, result.intercept], expected, rtol=5e-10)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_curvature_matches_the_hessians_eigenvalues(seed):
+    x, y = noisy_line(seed)
+    x = x * (0.1 if seed % 2 else 1)
+    values, vectors = np.linalg.eigh(2 * np.array([[np.mean(x * x), x.mean()], [x.mean(), 1]]))
+    curvature = Curvature.of(summarize(x, y))
+    assert (curvature.shallow, curvature.steep) == pytest.approx(tuple(values))
+    assert abs(vectors[:, 1] @ curvature.across) == pytest.approx(1)
+
+
+def test_reference_values():
+    result = fit(X, Y, lr=0.01)
+    steps, summary = result.steps, result.to_dict()
+    assert (steps["mse"][0], steps["grad_m"][0], steps["grad_b"][0]) == pytest.approx(
+        (385000, -7680, -1100)
+    )
+    assert (steps["m"][1], steps["b"][1], steps["mse"][1]) == pytest.approx((76.8, 11, 19572.04))
+    assert (steps["m"][3], steps["b"][3]) == pytest.approx((96.7819, 13.80742))
+    assert (result.slope, result.intercept, result.mse) == pytest.approx(
+        (98.787879, 6.666667, 1987.878788)
+    )
+    figures = [
+        summary[key] for key in ("max_stable_lr", "best_lr", "condition_number", "r_squared")
+    ]
+    assert figures == pytest.approx(
+        [0.0254518, 0.0253165, 187.116, np.corrcoef(X, Y)[0, 1] ** 2], rel=3e-6
+    )
+
+
+def test_half_mse_is_the_course_convention():
+    result = fit([1, 2], [300, 500], lr=0.01, cost="half-mse")
+    assert (round(result.slope, 4), round(result.intercept, 4)) == (199.9929, 100.0116)
+    assert (result.steps["cost"][0], result.steps["mse"][0]) == pytest.approx((85000, 170000))
+    limit = fit([1, 2], [300, 500], lr=0.01).to_dict()["max_stable_lr"]
+    assert result.to_dict()["max_stable_lr"] == 2 * limit

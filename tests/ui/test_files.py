@@ -1,0 +1,71 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.ui.driver import SMALL, opened
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "w.csv").write_text("name,a,Price [USD],[b]c[/]\nu,1,2,30\nv,2,NA,50\nw,3,6,70\n")
+    return tmp_path
+
+
+async def test_the_picker_previews_the_columns_and_o_changes_them():
+    async with opened("w.csv", size=SMALL) as ui:
+        await ui.until("Choose the x column")
+        assert "30  50  70" in ui.screen
+        await ui.press("enter")
+        await ui.until("x is a")
+        await ui.press("enter")
+        await ui.until("Price [USD] against a · 1 row skipped (line 3)")
+        await ui.press("o", "enter")
+        await ui.until("Choose the x column")
+        await ui.press("down", "down", "enter")
+        await ui.until("x is [b]c[/]")
+        await ui.press("enter")
+        await ui.until("3 points · a against [b]c[/]")
+        assert "─ [b]c[/] ─" in ui.pane("fit")
+
+
+async def test_a_file_that_fails_leaves_the_run_as_it_was(folder):
+    (folder / "[b].csv").write_text("x,y\n")
+    async with opened() as ui:
+        await ui.press("n", "n")
+        before = ui.pane("steps")
+        await ui.enter("o", "[b].csv")
+        await ui.until("[b].csv: the file has only a header")
+        await ui.enter("o", "w.csv")
+        await ui.until("Choose the x column")
+        await ui.press("escape")
+        assert ui.pane("steps") == before
+
+
+async def test_an_ambiguous_file_asks(folder):
+    (folder / "d.csv").write_text("day,v\n01/02/2024,1\n01/03/2024,2\n")
+    async with opened() as ui:
+        await ui.enter("o", "d.csv")
+        await ui.until("mdy: month first")
+        await ui.press("down", "enter")
+        await ui.until("days since 2024-01-02")
+
+
+async def test_exports_never_replace_a_file(folder):
+    (folder / "Test_Dataset-history.csv").write_text("precious")
+    async with opened() as ui:
+        await ui.press("n", "plus", "n", "e")
+        await ui.until("Saved")
+        await ui.press("w")
+        for worker in [worker for worker in ui.app.workers if worker.group == "files"]:
+            await worker.wait()
+    assert (folder / "Test_Dataset-history.csv").read_text() == "precious"
+    rows = (folder / "Test_Dataset-history-2.csv").read_text().splitlines()
+    assert [row.split(",")[:2] for row in rows[1:]] == [
+        ["0", "0.01"],
+        ["1", "0.012"],
+        ["2", "0.012"],
+    ]
+    svg = (folder / "Test_Dataset-screen.svg").read_text(encoding="utf-8")
+    assert "Diagnosis" in "".join(ElementTree.fromstring(svg).itertext())
+    assert "url(http" not in svg.replace('"', "")
