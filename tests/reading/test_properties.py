@@ -83,3 +83,9 @@ def test_arbitrary_bytes_give_points_or_our_own_error(read, block):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize("seed", [2002, 8002, 15253])
+def test_damaged_archives_and_dates_that_are_all_unreadable(read, seed):
+    with pytest.raises(InputError):
+        read(garbage(seed))

@@ -104,3 +104,13 @@ def test_date_order_is_decided_over_the_whole_column(read):
     with pytest.raises(AmbiguityError, match="not all in one order"):
         read(dated(["13/01/2024", "01/14/2024"]))
     assert read(dated(early), date_order="mdy").x[1] == 1
+
+
+def test_bulk_conversion_reads_odd_cells_as_the_careful_path_does(read):
+    odd = ["1,5", "($2.00)", "12$34", "1,23,4.5", "3 kg", "", "1e3", "-$1,200.25", "7 %"]
+    expected = [1.5, -2, 1000, -1200.25, 7]
+    assert read(column(["$1,000.50"] * 3000 + odd)).y[3000:].tolist() == expected
+
+
+def test_an_impossible_date_is_skipped(read):
+    assert read(dated(["2024-02-28", "2024-02-30", "2024-03-01"])).skipped_lines == (3,)

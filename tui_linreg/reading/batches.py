@@ -28,12 +28,16 @@ class Batch:
 
     def as_grid(self, columns: list[int], dtype: type) -> NDArray[Any] | None:
         """The columns by NumPy's parser, or None if some line is not a plain, full row."""
-        separator, width = self._layout.separator, len(self._layout.columns)
+        separator, width = self._layout.separator, self._layout.row_width
         spaced = separator in TOKENS
-        if not self.lines[0].strip() or ('"' in self._text and ' "' in self._text):
+        if max(columns) >= width or not self.lines[0].strip():
+            return None
+        if '"' in self._text and not spaced and ' "' in self._text:  # NumPy would miss that quote
             return None
         # NumPy checks that rows have equal widths only when it converts every column.
         whole = spaced or len(set(columns)) == width or '"' in self._text
+        if width > len(self._layout.columns) and not self._ends_in_separators():
+            return None
         if not whole and self._text.count(separator) != (width - 1) * len(self.lines):
             return None
         with suppress(ValueError):
@@ -64,6 +68,10 @@ class Batch:
                 rows.append(row.cells if regular else self._repaired(row, width))
         self.line_numbers = array("i", numbers)
         return [[cells[column] for cells in rows] for column in columns]
+
+    def _ends_in_separators(self) -> bool:
+        ending = self._layout.separator * (self._layout.row_width - len(self._layout.columns))
+        return (self._text + "\n").count(ending + "\n") == len(self.lines)
 
     def _repaired(self, row: Row, width: int) -> list[str]:
         separator, line = self._layout.separator, self._first_line + row.first

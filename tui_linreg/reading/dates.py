@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from math import nan
 
@@ -26,7 +26,7 @@ _DATE = re.compile(
     r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?)?",
     re.ASCII,
 )
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\d{8}", re.ASCII)
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?", re.ASCII)
 _SERIAL, _SERIAL_AT_EPOCH = r"[2-6]\d{4}(?:\.\d+)?", 25569  # days, as spreadsheets count them
 _CODED = re.compile(rf"\d{{8}}|{_SERIAL}")
 _DATE_NAME = re.compile(r"(?:^|[\W_])(?i:date|datum)(?![a-z])|[a-z]Date")
@@ -34,14 +34,12 @@ _EPOCH = datetime(1970, 1, 1)
 _NO_DATE = (nan,) * len(ORDERS)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def parse_date(cell: str) -> tuple[float, ...]:
     """Seconds since 1970 under each of ORDERS, and NaN under those that cannot read the cell."""
     cell = cell.strip()
-    if _ISO.fullmatch(cell):
-        with suppress(ValueError):
-            iso = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" if cell.isdigit() else cell
-            return ((datetime.fromisoformat(iso) - _EPOCH).total_seconds(),) * len(ORDERS)
+    if len(cell) == 8 and cell.isdigit():
+        cell = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}"
     if re.fullmatch(_SERIAL, cell):
         return ((float(cell) - _SERIAL_AT_EPOCH) * 86400,) * len(ORDERS)
     match = _DATE.fullmatch(cell.lower())
@@ -65,7 +63,7 @@ def is_coded_date(name: str, sample: list[str]) -> bool:
     return bool(cells and coded and _DATE_NAME.search(name))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def _midnights(first: str, separator: str, second: str, third: str) -> tuple[float, ...]:
     if not third:  # a month: 2024-01, 01/2024, Jan 2024, Jan-24
         month, year = (second, first) if len(first) == 4 and first.isdigit() else (first, second)
@@ -100,6 +98,11 @@ class DateColumn:
         self._example = ""
 
     def add(self, cells: list[str]) -> None:
+        if all(map(_ISO.fullmatch, cells)):
+            with suppress(ValueError):  # such as 30 February
+                seconds = np.array(cells, "datetime64[us]").astype(np.int64) / 1e6
+                self._batches.append(np.broadcast_to(seconds[:, None], (len(cells), len(ORDERS))))
+                return
         batch = np.array([*map(parse_date, cells)])
         if not self._example:
             differs = np.isfinite(batch).any(axis=1) & (batch[:, 0] != batch[:, 1])
@@ -109,8 +112,10 @@ class DateColumn:
     def finish(self) -> tuple[Floats, str, list[str]]:
         """The values, the column's name on an axis, and notes on what was decided."""
         seconds = self._settled(dict(zip(ORDERS, np.concatenate(self._batches).T, strict=True)))
-        earliest = float(np.fmin.reduce(seconds))
-        moment = str(_EPOCH + timedelta(seconds=round(earliest))).removesuffix(" 00:00:00")
+        earliest = float(np.nan_to_num(np.fmin.reduce(seconds)))
+        moment = (
+            str(np.datetime64(round(earliest), "s")).replace("T", " ").removesuffix(" 00:00:00")
+        )
         return (seconds - earliest) / 86400, f"{self.name} (days since {moment})", []
 
     def _settled(self, readings: dict[str, Floats]) -> Floats:

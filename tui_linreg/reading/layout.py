@@ -45,6 +45,7 @@ class Column:
 class Layout:
     separator: str
     columns: list[Column]
+    row_width: int  # cells on a usual row, counting any that trailing separators make
     first_line: int  # of the data, from 0
     has_comments: bool  # false when the rows themselves start with #, as ranks and colours do
     spans: list[tuple[int, int]]  # where each column lies on a line, if spaces align them
@@ -85,7 +86,7 @@ def find_layout(lines: list[str]) -> Layout | None:
 
     header, good = max(tables, key=lambda table: len(table[1]))
     body = [row for row in rows if row.first >= header.first_data_line and filled_width(row.cells)]
-    width = len(header.names) or width
+    row_width, width = width, len(header.names) or width
     if separator in TOKENS:
         body = [row for row in body if len(row.cells) == width] or body
     columns = [
@@ -101,7 +102,14 @@ def find_layout(lines: list[str]) -> Layout | None:
     spans = _spans([lines[row.first] for row in body], separator, width)
     passed_over -= header.is_numeric
     return Layout(
-        separator, columns, header.first_data_line, has_comments, spans, passed_over, len(good)
+        separator,
+        columns,
+        row_width,
+        header.first_data_line,
+        has_comments,
+        spans,
+        passed_over,
+        len(good),
     )
 
 

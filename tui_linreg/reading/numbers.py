@@ -37,6 +37,11 @@ _WRITTEN = {
     )
     for mark, group in _OTHER.items()
 }
+_SIGNS = "$£€%"  # common enough to be worth removing in bulk, from cells that are not odd
+_ODD_CELL = {
+    mark: rf"(?m)^(?!-?[$£€]?(?:[1-9]\d?\d?(?:[{group}]\d\d\d)+|\d+)(?:[{mark}]\d+)?(?: ?[€%])?$).+"
+    for mark, group in _OTHER.items()
+}
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
 
 
@@ -106,21 +111,20 @@ class NumberColumn:
         self._size += len(values)
 
     def add(self, cells: list[str]) -> None:
-        text, mark = "\n".join(cells), self.bulk_mark
-        plain = not any(other in text for other in _OTHER if other != mark) and "_" not in text
-        if plain and text.count("\n") == len(cells) - 1:
-            pointed = text.replace(",", ".").split("\n") if mark == "," else cells
-            try:
-                values = np.array(pointed, np.float64)
-            except ValueError:
-                values = np.array([*map(self._read_plain, range(len(cells)), cells, pointed)])
-            self.add_values(values, mark)
-        else:
+        pointed = self._as_python_floats(cells)
+        if pointed is None:
             self.add_values(np.array([*map(self._read, range(len(cells)), cells)]))
+            return
+        try:
+            values = np.array(pointed, np.float64)
+        except ValueError:
+            values = np.array([*map(self._read_plain, range(len(cells)), cells, pointed)])
+        self.add_values(values, self.bulk_mark)
 
     def finish(self) -> tuple[Floats, str, list[str]]:
         """The values, the column's name on an axis, and notes on what was decided."""
         values, notes = np.concatenate(self._batches), []
+        self._batches.clear()
         if self._assumed and not self._told and self._assumed not in (self._proofs or "."):
             self._doubtful.setdefault(self._assumed, "1.234")
             raise self._ambiguity()
@@ -131,6 +135,21 @@ class NumberColumn:
         if self._saw_percent:
             notes.append(f"In {self.name}, percent signs were dropped: 12% counts as 12.")
         return values, self.name, notes
+
+    def _as_python_floats(self, cells: list[str]) -> list[str] | None:
+        """The batch respelled all at once, if that is safe. Odd cells will fail to convert."""
+        text, mark = "\n".join(cells), self.bulk_mark
+        if "_" in text or text.count("\n") != len(cells) - 1:  # float() would take 1_000
+            return None
+        is_dressed = any(sign in text for sign in _SIGNS + _OTHER.get(mark, ".,"))
+        if is_dressed and not self._proofs:
+            return None
+        if is_dressed:
+            self._saw_percent |= "%" in text
+            text = re.sub(_ODD_CELL[mark], "?", text)
+            for sign in _SIGNS + _OTHER[mark]:
+                text = text.replace(sign, "")
+        return text.replace(",", ".").split("\n") if is_dressed or mark == "," else cells
 
     def _read_plain(self, row: int, cell: str, pointed: str) -> float:
         try:

@@ -14,6 +14,7 @@ from ..formatting import quoted
 from .source import MAX_BYTES, Progress, too_big
 
 MAX_CELLS = 50_000_000
+_DAMAGE = BadZipFile, CalamineError, EOFError, OSError, RuntimeError, ValueError, zlib.error
 _EXTENT = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
 
@@ -38,7 +39,9 @@ def sheets(content: bytes, wanted: str | None, progress: Progress) -> Iterator[t
                     progress(None)
                 writer.writerow(map(_as_shown, row))
             yield name, text.getvalue()
-    except (BadZipFile, CalamineError, EOFError, OSError, RuntimeError, zlib.error) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         raise InputError(
             f"the file is not a readable .xlsx workbook: {quoted(str(error))}."
         ) from error

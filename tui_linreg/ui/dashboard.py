@@ -97,6 +97,7 @@ class Dashboard(Screen[None]):
         except InputError as error:
             self.notify(str(error), severity="error", markup=False)
         self.show()
+        self.controls.player.make_way()
 
     async def on_hints_pane_pressed(self, message: HintsPane.Pressed) -> None:
         await self.action_press(message.index)

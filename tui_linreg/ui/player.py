@@ -12,8 +12,9 @@ from ..session import Session
 from ..settings import MAX_STEPS
 
 FRAME = 1 / 60
-_STEPPING_TIME = 0.004  # of each frame at most, so that drawing and keys never wait long
-_SLICE = 2048
+_STEPPING_TIME = 0.003  # of each frame at most, so that drawing and keys never wait long
+_KEY_HEAD_START = 0.006  # for a key's own frame to reach the terminal before ours is begun
+_SLICE = 1536
 _LONGEST_GAP = 0.25  # a suspended process should not leap ahead when it wakes
 
 
@@ -26,6 +27,7 @@ class Player:
         self.lesson_played = bool(session.ending)
         self._goal: int | None = None  # a step to hurry to and pause at
         self._owed = 0.0  # the part of a step that is due
+        self._key_time = -inf
         self._wake = asyncio.Event()
 
     @property
@@ -64,6 +66,10 @@ class Player:
             self.play()
             self._owed = 0.0  # let step 0 be seen
 
+    def make_way(self) -> None:
+        """A key has just been answered: let that be painted first."""
+        self._key_time = perf_counter()
+
     def settle(self) -> None:
         """Take note of a run that has just ended."""
         if self.session.ending:
@@ -78,6 +84,8 @@ class Player:
                 # Deadlines do not drift as sleeps would. After a slow frame we do not hurry.
                 due = max(due + FRAME, perf_counter() + 0.001)
                 await asyncio.sleep(due - perf_counter())
+                while perf_counter() < self._key_time + _KEY_HEAD_START < due + FRAME:
+                    await asyncio.sleep(0.001)
                 elapsed, last = perf_counter() - last, perf_counter()
                 if self.playing and not is_held() and self._advance(min(elapsed, _LONGEST_GAP)):
                     show()

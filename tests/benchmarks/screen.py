@@ -1,0 +1,187 @@
+"""The app in a real pseudo-terminal."""
+
+import random
+import re
+import subprocess
+import sys
+import time
+import venv
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import psutil
+
+from tests.terminal import APP, Terminal
+
+LARGE = (160, 48)
+LONG_RUN = ["--lr", "1e-6", "--max-iter", "1e7"]
+EMPTY_APP = """
+import numpy, plotext, textual.app, textual.widgets
+class Empty(textual.app.App):
+    def compose(self): yield textual.widgets.Static("Steps")
+Empty().run()
+"""
+_ESCAPES = re.compile(rb"\x1b\[[0-9;?]*[a-zA-Z]")
+
+
+@contextmanager
+def started(command, size=LARGE):
+    with Terminal(command, size) as terminal:
+        terminal.until(lambda: b"Steps" in terminal.output)
+        terminal.launch_time = time.perf_counter() - terminal.started
+        terminal.watch(0.5)
+        yield terminal
+
+
+def response(terminal, act, expected):
+    """Milliseconds from an action to the end of the first frame that draws the expected text."""
+    terminal.watch(random.uniform(0.02, 0.05))  # so that keys fall anywhere within a frame
+    seen, start = len(terminal.frames), time.perf_counter()
+    terminal.send(act) if isinstance(act, str) else act()
+    while time.perf_counter() < start + 30:
+        terminal.poll(0.1)
+        for moment, frame in terminal.frames[seen:]:
+            if expected.encode() in frame or expected.encode() in _ESCAPES.sub(b"", frame):
+                return 1000 * (moment - start)
+            seen += 1
+    raise TimeoutError(f"{expected!r} was never drawn")
+
+
+def frame_rate(terminal, seconds=3):
+    before = len(terminal.frames)
+    terminal.watch(seconds)
+    return f"{(len(terminal.frames) - before) / seconds:.1f}"
+
+
+def latencies(terminal, presses, rounds):
+    times = [response(terminal, *press) for _ in range(rounds) for press in presses]
+    return f"{median(times):.1f}", f"{np.percentile(times, 99):.1f}"
+
+
+def peer_python():
+    """textual-plotext pins plotext 5, so the peer needs an environment of its own."""
+    python = Path(".venv-peer/bin/python").absolute()
+    if not python.exists():
+        venv.create(".venv-peer", with_pip=True)
+    install = [python, "-m", "pip", "install", "-q", "textual-plotext", "numpy"]
+    subprocess.run(install, check=True, capture_output=True)
+    return python
+
+
+def while_running(inputs):
+    yield ["While running", "Frames/s", "Key to frame, median ms", "99th percentile ms"]
+    presses = [("+", "α 1.2e-6 "), ("-", "α 1e-6 ")]
+    cases = [(rows, "clean", LARGE, s) for rows in (10, 1000, 10**4, 10**6) for s in ("200", "max")]
+    cases += [(10**6, kind, LARGE, "max") for kind in ("outliers", "noise")]
+    cases += [(10**6, "noise", size, "max") for size in ((80, 24), (250, 70))]
+    for rows, kind, size, speed in cases:
+        with started(
+            [*APP, inputs.file(rows, kind), *LONG_RUN, "--speed", speed], size
+        ) as terminal:
+            name = f"{rows:,} rows, {kind}, {size[0]}×{size[1]}, speed {speed}"
+            yield name, frame_rate(terminal), *latencies(terminal, presses, 50)
+    scales = [("l", "Cost · linear"), ("l", "Cost · log ─"), ("l", "Cost · log above")]
+    for name, rates in [
+        ("zig-zag at α = 0.0254", "0.0254"),
+        ("race of four", "1e-3,.01,.025,.0255"),
+    ]:
+        with started([*APP, "--lr", rates, "--speed", "100"]) as terminal:
+            yield (
+                f"10 rows, {name}, speed 100",
+                frame_rate(terminal),
+                *latencies(terminal, scales, 33),
+            )
+    peer = [peer_python(), Path(__file__).with_name("plain_build.py")]
+    for rows in (10, 1000, 10**4):
+        with started([*peer, inputs.file(rows)]) as terminal:
+            name = f"Peer: plain build, {rows:,} rows"
+            yield name, frame_rate(terminal), *latencies(terminal, presses, 10)
+
+
+def while_paused(inputs):
+    yield ["Paused, 1,000,000 rows of noise", "Median ms", "99th percentile ms"]
+    with started([*APP, inputs.file(10**6, "noise"), "--paused"]) as terminal:
+        sizes = [(lambda size=size: terminal.resize(*size), "Steps") for size in ((250, 70), LARGE)]
+        for name, presses in {
+            "Step, and step back": [("n", "▸    1"), ("p", "▸    0")],
+            "Resize to 250×70 and back": sizes,
+            "Maximize a pane and go back": [("1", "Fit"), ("1", "Diagnosis")],
+            "Switch theme": [("d", "48;2;251;250;247"), ("d", "48;2;18;21;28")],
+            "Open and close help": [("?", "Pause or resume"), ("?", "Diagnosis")],
+            "Open and close a prompt": [("a", "Learning rate"), ("\r", "Diagnosis")],
+        }.items():
+            yield name, *latencies(terminal, presses, 10)
+
+
+def idle(terminal):
+    terminal.watch(0.5)
+    process, written = psutil.Process(terminal.process.pid), len(terminal.output)
+    process.cpu_percent()
+    terminal.watch(4)
+    return f"{process.cpu_percent():.1f}% CPU, {len(terminal.output) - written} bytes drawn"
+
+
+def megabytes(terminal):
+    return psutil.Process(terminal.process.pid).memory_info().rss / 1e6
+
+
+def long_lived(inputs):
+    yield ["Over time", "Result"]
+    with started(
+        [*APP, "--lr", "1e-7", "--max-iter", "1e7", "--speed", "max", "--paused"]
+    ) as terminal:
+        yield "Paused", idle(terminal)
+        before = megabytes(terminal)
+        terminal.send(" ")
+        terminal.until(lambda: b"step limit" in terminal.frames[-1][1], timeout=300)
+        yield "Finished", idle(terminal)
+        yield "Memory added by ten million steps", f"{megabytes(terminal) - before:.0f} MB"
+        jumps = latencies(terminal, [("\x1b[H", "▸       0"), ("\x1b[F", "▸10000000")], 25)
+        yield "Home and End in that run", "median {} ms, 99th percentile {} ms".format(*jumps)
+        terminal.send("\x1b[H<< ")
+        yield "Replaying that run", f"{frame_rate(terminal)} frames/s"
+    with started([*APP, "--paused"]) as terminal:
+        sizes = []
+        for count in range(1, 1101):
+            response(terminal, "rnnnpp+n-rnn" + "nnn" * (count % 3 == 0), "paused")
+            sizes += [megabytes(terminal)] if count in (100, 1100) else []
+        yield (
+            "Memory across 1,000 restarts and branches",
+            "{:.0f} MB, then {:.0f} MB".format(*sizes),
+        )
+
+    times = {"ours": [], "empty": []}
+    for _ in range(9):
+        for name, command in (("ours", APP), ("empty", [sys.executable, "-c", EMPTY_APP])):
+            with started(command) as terminal:
+                times[name].append(1000 * terminal.launch_time)
+    ours, empty = median(times["ours"]), median(times["empty"])
+    yield (
+        "Launch to first frame",
+        f"{ours:.0f} ms; an empty app {empty:.0f} ms ({ours / empty:.2f}×)",
+    )
+
+    exits = []
+    for arguments, keys in [
+        ([inputs.file(10**7)], ""),
+        (LONG_RUN, ""),
+        (LONG_RUN, "?"),
+        (LONG_RUN, "e"),
+    ]:
+        with Terminal([*APP, *arguments, "--speed", "max"], LARGE, cwd=inputs.folder) as terminal:
+            terminal.until(lambda: terminal.frames)
+            terminal.watch(1 if arguments is LONG_RUN else 0)
+            terminal.send(keys)
+            terminal.watch(0.3)
+            start = time.perf_counter()
+            terminal.send("q")
+            terminal.until_exit()
+            exits.append(f"{1000 * (time.perf_counter() - start):.0f}")
+    yield "Quit while loading, unthrottled, in help, exporting", f"{', '.join(exits)} ms"
+
+
+def measure(inputs):
+    for group in (while_running, while_paused, long_lived):
+        yield from group(inputs)
