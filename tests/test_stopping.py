@@ -110,3 +110,14 @@ def test_the_forecast_is_within_five_percent_of_the_steps_taken(seed):
     run.advance()
     assert predicted.steps == pytest.approx(max(1, run.last_step), rel=0.05)
     assert predicted.ending.status == run.ending.status
+
+
+def test_a_slope_that_is_slight_beside_a_large_y_keeps_its_digits():
+    result = fit(X, 1.7e9 + X)
+    assert result.slope == pytest.approx(1, rel=5e-10)
+    assert fit(X / 2, 2400 * X + 0.3).intercept == pytest.approx(0.3, rel=1e-9)
+    assert "rounding" in result.to_dict()["why_standardized"]
+
+
+def test_a_slope_that_never_moved_is_not_at_the_minimum():
+    assert fit(X * 1e-9, 1e9 + X / 5, lr=0.01).status == "max_iter"

@@ -13,6 +13,7 @@ BY_SIGNAL = 128  # an exit status, plus the signal's number, as shells report it
 PATIENCE = 0.5  # seconds of work before progress is shown
 _SPELLED = {"α": "alpha", "∂": "d", "−": "-", "–": "-", "²": "^2", "′": "'", "…": "...", "±": "+/-"}
 _SPELLED |= {"─": "-", "│": "|", "└": "+", "┤": "+", "┬": "+", "·": "-"}
+_SPELLED |= dict(zip("╭╮╰╯█▸▶◀‖■◆✓✗←→×ŷΣ", "++++#>><=##+x<>*yS", strict=True))
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

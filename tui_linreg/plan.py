@@ -9,6 +9,7 @@ from .forecast import forecast
 from .formatting import brief
 from .problem import Problem
 from .settings import COSTS, STOP_RULES, Settings, line, listed, one_of, positive, step_number
+from .stopping import Judge
 
 OPTIONS = ("lr", "tol", "max_iter", "standardize", "cost", "stop", "start")
 MAX_RATES = 6
@@ -60,6 +61,8 @@ class Plan:
             fate = f"diverge (it is stable below {brief(limit, 3)})"
         elif not forecast(problem, settings).converges_within(FORECAST_MARGIN * settings.max_steps):
             fate = f"not finish safely in {settings.max_steps:,} steps"
+        elif Judge(problem, settings).loses_digits:
+            fate = "lose digits to rounding"
         else:
             return settings, ""
         reason = f"on raw x, α = {brief(settings.learning_rate)} would {fate}"

@@ -14,7 +14,7 @@ from .settings import Settings
 AT_MINIMUM = 1e-10  # relative error in m and in b
 MATERIAL = 1e-2  # a relative error that makes the answer wrong
 ROUNDING = 16 * sys.float_info.epsilon
-SETTLED = 1e-9  # as a share of the data's size: near enough, if rounding allows no nearer
+SLOWEST = 1e-6  # a share of the way per step below which standing still proves nothing
 BLOWN_UP = 1e9  # times the starting cost: enough to see the swings, far short of overflow
 
 Lines = tuple[Floats, Floats]
@@ -55,6 +55,11 @@ class Judge:
         start_cost = problem.bowl.cost(*problem.from_line(*settings.start))
         self._ceiling = BLOWN_UP * max(start_cost, problem.typical_cost)
 
+        # A step covers this share of the way, so rounding can halt the run 1/share roundings short.
+        rate, curvature = settings.learning_rate, problem.curvature
+        share = min(rate * curvature.shallow, 2 - rate * curvature.steep)
+        self._stuck_within = min(ROUNDING / share, AT_MINIMUM) if share > SLOWEST else ROUNDING
+
         raw = problem.raw
         slope, intercept = self._exact = raw.minimum
         spread_x, spread_y = sqrt(raw.variance_x), sqrt(problem.variance_y) or abs(raw.mean_y) or 1
@@ -80,7 +85,7 @@ class Judge:
             else:
                 # A stable step always lowers the cost, unless rounding has swallowed it.
                 stuck = excess >= bowl.excess(*before)
-                rules[Ending.MINIMUM] |= stuck & self._within(errors, 0, SETTLED)
+                rules[Ending.MINIMUM] |= stuck & self._within(errors, 0, self._stuck_within)
                 if tolerance is not None:
                     met = bounded_value(bowl, self.settings.stop, now, before) < tolerance
                     if self.settings.stop != "mse":
@@ -88,6 +93,12 @@ class Judge:
                     rules[Ending.TOLERANCE] = met
         hits = [(int(flags.argmax()), ending) for ending, flags in rules.items() if flags.any()]
         return min(hits, default=None)
+
+    @property
+    def loses_digits(self) -> bool:
+        """Whether rounding could halt the run before m and b have nine digits."""
+        pairs = zip(self._sizes, self._references, strict=True)
+        return any(self._stuck_within * size > 16 * AT_MINIMUM * exact for size, exact in pairs)
 
     def materially_wrong(self, slope: float, intercept: float) -> bool:
         errors = (

@@ -99,3 +99,4 @@ def test_a_thin_valley_is_straightened_so_that_the_zig_zag_shows():
     assert framing(session, View()).name == "straightened"
     assert len({row for _, row in cells(surface_chart(session, View(), 52, 20), ink=Ink.LINE)}) > 8
     assert framing(session_of(), View()).name == "whole path"
+    assert framing(session_of(X, Y[::-1] / 99 + 1e3, standardize=True), View()).name == "whole path"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ui.driver import SMALL, opened
+from tests.ui.driver import LARGE, SMALL, opened
 from tui_linreg.ui.keys import KEYS
 
 TITLES = ["Fit", "Cost ·", "Cost surface", "Steps ─", "This step, worked", "Diagnosis"]
@@ -141,6 +141,8 @@ async def test_branching_keeps_the_old_path():
         await ui.press("n", "end")
         assert ui.step == 4
         assert "a α 0.01" in ui.pane("cost")
+        await ui.press("3")
+        assert "a α 0.01 left at 7" in ui.screen
 
 
 async def test_a_click_on_the_surface_chooses_the_start():
@@ -211,14 +213,16 @@ async def test_the_stopping_rule_can_mislead():
         assert "tol 1 (gradient)" in ui.screen
 
 
-async def test_a_lesson_asks_and_then_explains():
-    async with opened("--speed max") as ui:
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+async def test_a_lesson_asks_and_then_explains(size):
+    async with opened("--speed max", size=size) as ui:
         await ui.press("m", "down", "down", "down", "enter")
-        await ui.until("What will the line do?")
+        await ui.until("only 4% more")
         assert "paused" in ui.screen
         assert "Diverging" not in ui.screen
         await ui.press("space")
-        await ui.until("the swings grow for ever")
+        await ui.until("104% of the last")
+        await ui.until("Diverging")
 
 
 async def test_every_pane_is_a_key_away_on_a_small_screen():

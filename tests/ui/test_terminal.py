@@ -39,7 +39,7 @@ def busy(request, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     arguments = ["pipe"] if request.param == "loading" else ENDLESS
     with Terminal([*APP, *arguments], cwd=tmp_path) as terminal:
-        terminal.until_shown("Reading" if request.param == "loading" else "running")
+        terminal.until_shown("q quits" if request.param == "loading" else "running")
         if request.param == "dialog":
             terminal.send("?")
             terminal.until_shown("Pause or resume")

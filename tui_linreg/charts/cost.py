@@ -10,10 +10,9 @@ from ..session import Session
 from .axis import Axis, decade_axis, linear_axis, round_up
 from .canvas import AXIS_ROWS, Canvas, gutter, plain_text
 from .picture import Ink, Line, Picture, spread
-from .series import Series, all_series
+from .series import all_series, draw_legend
 from .view import COST_SCALES, View, too_small
 
-_ROOM_FOR_OUTCOMES = 60
 _RESOLUTION = 1e-32  # of a typical cost: a float's precision, squared. Log scales stop there.
 
 
@@ -71,7 +70,7 @@ def cost_chart(session: Session, view: View, width: int, height: int) -> Picture
         if one.head:
             ink = one.ink if one.live else Ink.MUTED
             canvas.mark(one.curve.steps[-1], scale.height(one.curve.excess[-1:])[0], one.head, ink)
-    _draw_legend(canvas, series)
+    draw_legend(canvas, series)
     for caption in captions:
         canvas.caption(*caption)
 
@@ -96,17 +95,3 @@ def _draw_levels(
             text = "tolerance < lowest" if level < 0 else text
             captions.append(([canvas.rows - n for n in (1, 2, 3)], False, [(f" ↓ {text} ", ink)]))
     return captions
-
-
-def _draw_legend(canvas: Canvas, series: list[Series]) -> None:
-    roomy = canvas.columns >= _ROOM_FOR_OUTCOMES
-    legend = [
-        (
-            f" {one.head} {one.label} {one.outcome * roomy}".rstrip(),
-            one.ink if one.live else Ink.MUTED,
-        )
-        for one in sorted(series, key=lambda one: one.head)
-        if one.label
-    ]
-    if legend:
-        canvas.caption((0, (canvas.rows - len(legend)) // 2), True, legend)

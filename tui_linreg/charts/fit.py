@@ -92,9 +92,9 @@ def fit_chart(session: Session, view: View, width: int, height: int) -> Picture:
     elif few:
         canvas.fill(scatter.occupied, "●", Ink.POINT)
     if heights.min() > y_axis.high:
-        canvas.write(0, 1, "▲ the line is above the view", ink)
+        canvas.caption([0], False, [(" ▲ line above the view", ink)])
     elif heights.max() < y_axis.low:
-        canvas.write(canvas.rows - 1, 1, "▼ the line is below the view", ink)
+        canvas.caption([canvas.rows - 1], True, [("▼ line below the view ", ink)])
 
     legend = plain_text(f"━ {equation(state.slope, state.intercept)}", view.plain)
     top = spread((data.y_name, Ink.MUTED), ((legend, ink),), width)

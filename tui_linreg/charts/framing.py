@@ -79,6 +79,7 @@ def _whole(problem: Problem, start: Point, wanted: str | None) -> Framing:
         points += [(m, b), (m - 2 * across_m, b - 2 * across_b)]
     if curvature.condition_number < _ROUND:
         points = _contour_extremes(bowl, radius)
+        wanted = wanted or WHOLE
 
     level = Framing.around(WHOLE, points, 0.0, radius)
     across_m, across_b = curvature.split(best_m, best_b)[0]
@@ -93,4 +94,5 @@ def _contour_extremes(bowl: Bowl, radius: float) -> list[Point]:
     best_m, best_b = bowl.minimum
     reach = radius / sqrt(bowl.variance_x)
     offsets = (reach, -reach * bowl.mean_x), (0.0, radius)
-    return [(best_m + side * m, best_b + side * b) for m, b in offsets for side in (-1, 1)]
+    # A little lopsided, or the minimum would fall on the line between two cells.
+    return [(best_m + side * m, best_b + side * b) for m, b in offsets for side in (-1, 1.01)]

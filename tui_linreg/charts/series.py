@@ -6,8 +6,11 @@ from ..curves import Curve
 from ..diagnosis import outcome
 from ..formatting import brief
 from ..session import Session
+from .canvas import Canvas
 from .picture import Ink
 from .view import RACER_INKS, TRACE_LETTERS
+
+ROOMY = 60  # columns in which a full legend hides little
 
 
 class Series(NamedTuple):
@@ -37,3 +40,17 @@ def all_series(session: Session) -> list[Series]:
     if not session.racers:
         series.append(Series(Curve.of(run, step), Ink.LINE, "●", live=True))
     return series
+
+
+def draw_legend(canvas: Canvas, series: list[Series]) -> None:
+    roomy = canvas.columns >= ROOMY
+    legend = [
+        (
+            f" {one.head} {one.label} {one.outcome * roomy}".rstrip(),
+            one.ink if one.live else Ink.MUTED,
+        )
+        for one in sorted(series, key=lambda one: one.head)
+        if one.label
+    ]
+    if legend:
+        canvas.caption((0, (canvas.rows - len(legend)) // 2), True, legend)

@@ -12,7 +12,7 @@ from ..session import Session
 from .canvas import AXIS_ROWS, Canvas, gutter, plain_text
 from .framing import Framing, framing
 from .picture import Ink, Picture, spread
-from .series import all_series
+from .series import ROOMY, all_series, draw_legend
 from .view import View, too_small
 
 _CONTOURS = (1.0, 0.65, 0.38, 0.18, 0.06)  # distances from the minimum, in the framing's radius
@@ -31,7 +31,8 @@ def surface_chart(session: Session, view: View, width: int, height: int) -> Pict
     canvas.line(*_contours(problem, frame), Ink.FAINT)
 
     heads: list[tuple[float, float, str, Ink]] = []
-    for one in all_series(session):
+    series = all_series(session)
+    for one in series:
         with np.errstate(all="ignore"):
             m, b = problem.from_line(one.curve.slope, one.curve.intercept)
             up = frame.upward(m, b)
@@ -45,6 +46,8 @@ def surface_chart(session: Session, view: View, width: int, height: int) -> Pict
     canvas.mark(best_m, frame.upward(best_m, best_b), "✚", Ink.GOOD)
     for head in heads:
         canvas.mark(*head)
+    if canvas.columns >= ROOMY:  # in less, the cost chart is alongside with the same legend
+        draw_legend(canvas, series)
 
     key = (("→ −gradient  ", Ink.POINT), ("✚ minimum", Ink.GOOD))[bool(session.racers) :]
     legend = tuple((plain_text(text, view.plain), ink) for text, ink in key)

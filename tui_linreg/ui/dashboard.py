@@ -27,8 +27,10 @@ if TYPE_CHECKING:
 def panes_for(width: int, height: int) -> set[str]:
     """The fit, the cost and the table lead. Larger terminals add the rest."""
     shown = {"fit", "cost", "steps"}
+    if width >= 120 and height >= 30:
+        shown.add("surface")
     if width >= 140 and height >= 30:
-        shown |= {"surface", "diagnosis"}
+        shown.add("diagnosis")
     if width >= 140 and height >= 44:
         shown.add("worked")
     return shown
@@ -71,22 +73,27 @@ class Dashboard(Screen[None]):
     def show(self) -> None:
         """Bring every pane to the selected step, all in the same frame."""
         if self.controls:
-            self.controls.player.settle()
+            player = self.controls.player
+            awaited = player.awaits_answer
+            player.settle()
+            if player.awaits_answer != awaited:
+                self.arrange_panes()
             for pane in self.panes:
                 pane.show()
 
     def arrange_panes(self) -> None:
         width, height = self.app.size
-        has_lesson = bool(self.controls and self.controls.player.lesson)
+        player = self.controls.player if self.controls else None
+        has_lesson = bool(player and player.lesson)
         shown = {self.zoom} if self.zoom else panes_for(width, height)
         shown |= {"status", "hints"} | ({"lesson"} if has_lesson else set())
-        if "diagnosis" not in shown and not has_lesson:
+        if "diagnosis" not in shown and not (player and player.awaits_answer):
             shown.add("verdict")
         for pane in self.panes:
             pane.display = self.controls is not None and pane.id in shown
         for box, panes in self._boxes.items():
             box.display = any(pane.display for pane in panes)
-        self.set_class(height < 30 and not self.zoom, "short")
+        self.set_class("diagnosis" not in shown, "charts-first")
 
     async def action_press(self, index: int) -> None:
         if self.controls is None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ..console import BY_SIGNAL, PATIENCE
+from ..console import BY_SIGNAL, PATIENCE, progress_line
 from ..errors import AmbiguityError
 from ..loading import Request
 from ..pacing import Speed
@@ -20,20 +20,22 @@ from .jobs import Job
 if TYPE_CHECKING:
     from .app import LinregApp
 
+_QUESTIONS = ColumnsNeededError, AmbiguityError  # the app asks these instead of failing
+
 
 def launch(request: Request, paused: bool, speed: Speed, plain: bool) -> "LinregApp":
     """Run the app until it ends. Input that fails quickly fails before the screen opens."""
     is_typed_in = isinstance(request.source, int) and os.isatty(request.source)
     job = Job(request.load)
-    if job.wait(None if is_typed_in else PATIENCE):
-        error = job.future.exception()
-        if error and not isinstance(error, ColumnsNeededError | AmbiguityError):
+    with progress_line("Reading") as progress:
+        if not job.wait(None if is_typed_in else PATIENCE):
+            progress(job.share)  # until the app is up to show it
+        elif (error := job.future.exception()) and not isinstance(error, _QUESTIONS):
             raise error
-
-    # The player paces frames itself. Textual's own 60 Hz timer would add up to a frame of delay.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
-    gc.disable()  # imports make many objects and no garbage
-    from .app import LinregApp
+        # The player paces the frames. Textual's own 60 Hz timer would add up to one of delay.
+        os.environ.setdefault("TEXTUAL_FPS", "240")
+        gc.disable()  # imports make many objects and no garbage
+        from .app import LinregApp
 
     app = LinregApp(request, job, paused, speed, plain)
     del job

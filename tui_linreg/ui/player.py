@@ -24,7 +24,7 @@ class Player:
     ) -> None:
         self.session, self.view, self.speed, self.lesson = session, view, speed, lesson
         self.playing = not (paused or session.ending)
-        self.lesson_played = bool(session.ending)
+        self.awaits_answer = lesson is not None  # until the lesson has played
         self._goal: int | None = None  # a step to hurry to and pause at
         self._owed = 0.0  # the part of a step that is due
         self._key_time = -inf
@@ -74,7 +74,7 @@ class Player:
         """Take note of a run that has just ended."""
         if self.session.ending:
             self.pause()
-            self.lesson_played = True
+            self.awaits_answer = False
 
     async def run(self, show: Callable[[], None], is_held: Callable[[], bool]) -> None:
         """The worker: step a little, show it, and sleep until the next frame is due."""

@@ -32,7 +32,7 @@ class DiagnosisPane(Pane):
 
     def _text(self, player: Player, width: int, height: int) -> list[Line]:
         session, diagnosis = player.session, player.session.diagnosis()
-        if _awaits_prediction(player):
+        if player.awaits_answer and session.step == 0:
             text = "Make your prediction first, then press space. The diagnosis would give it away."
             return paragraph((text, Ink.MUTED), width=width)
         numbers = figures(session.run, session.step, diagnosis)
@@ -50,17 +50,17 @@ class DiagnosisPane(Pane):
         return [*lines, (), *extra] if len(lines) + len(extra) < height else lines
 
 
-class VerdictPane(Pane):
-    BOXED = False
-
+class VerdictPane(Banner):
     def __init__(self) -> None:
         super().__init__("verdict")
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
         session = player.session
         if session.racers:
-            return Picture("", flow(_standings(session, verbose=False), width, "   "))
-        return Picture("", paragraph(*_verdict(session, session.diagnosis()), width=width))
+            lines = flow(_standings(session, verbose=False), width, "   ")
+        else:
+            lines = paragraph(*_verdict(session, session.diagnosis()), width=width)
+        return Picture("", [*lines, *[()] * (2 - len(lines))])  # so that the panes seldom move
 
 
 class LessonPane(Banner):
@@ -72,15 +72,11 @@ class LessonPane(Banner):
         if lesson is None:
             return Picture("", [])
         spans: list[Span] = [(f"{lesson.title}.", Ink.OTHER)]
-        if player.lesson_played:
+        if not player.awaits_answer:
             spans += [(lesson.answer, Ink.TEXT)]
         else:
             spans += [(lesson.question, Ink.STRONG), ("Predict, then press space.", Ink.MUTED)]
         return Picture("", paragraph(*spans, width=width))
-
-
-def _awaits_prediction(player: Player) -> bool:
-    return player.lesson is not None and not player.lesson_played and player.session.step == 0
 
 
 def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:

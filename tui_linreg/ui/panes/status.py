@@ -54,7 +54,7 @@ def _run_items(player: Player) -> list[Line]:
     text, ink = _ENDINGS.get(session.ending.status) or _unfinished_state(player)
     limit = f"{settings.max_steps:,}"
     unstable = settings.learning_rate > session.run.problem.curvature.max_stable_rate
-    warn = unstable and (player.lesson is None or player.lesson_played)
+    warn = unstable and not player.awaits_answer
     return [
         ((text.ljust(_STATE_WIDTH), ink),),
         (
