@@ -64,9 +64,12 @@ def test_a_run_that_did_not_converge_exits_1_and_gives_no_result(cli, line, stat
     assert summary["diagnosis"] in out
 
 
-def test_the_suggested_rate_converges(cli):
-    suggestion = cli("--lr 0.03")[1].split("Try ")[1].split(",")[0]
-    assert cli(suggestion)[0] == 0
+@pytest.mark.parametrize(
+    "line", ["--lr 0.03", "--lr 0.01 --max-iter 500 --cost half-mse", "--lesson false-convergence"]
+)
+def test_the_suggested_fix_converges(cli, line):
+    suggestion = cli(line)[1].split("Try ")[1].split(",")[0]
+    assert cli(f"{line} {suggestion}")[0] == 0
 
 
 def test_automatic_standardizing_is_explained(cli):

@@ -11,6 +11,7 @@ from .settings import Settings
 from .stopping import Ending
 
 Fix = Literal["best rate", "standardize", "tighten", "more steps"]
+STANDARDIZED_RATE = 0.1  # suits any standardized data, and is slow enough to watch
 OSCILLATING_SHARE = 0.05  # of the cost above the minimum that the zig-zag must account for
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .dataset import Dataset
 from .descent import Floats
-from .diagnosis import Diagnosis, diagnose, figures
+from .diagnosis import STANDARDIZED_RATE, Diagnosis, diagnose, figures
 from .formatting import brief, counted, fixed
 from .run import Indices, Run
 
@@ -145,7 +145,7 @@ def _remedy(run: Run, diagnosis: Diagnosis) -> str:
         unit = 10.0 ** (floor(log10(best)) - 5)
         return f"--lr {brief(floor(best / unit + 1e-6) * unit)}, the fastest α"
     if diagnosis.fix == "standardize":
-        return "--standardize without --lr, which makes the bowl round"
+        return f"--standardize --lr {STANDARDIZED_RATE}, which makes the bowl round"
     return "a smaller --tol, or none" if diagnosis.fix == "tighten" else "a larger --max-iter"
 
 

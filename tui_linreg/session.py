@@ -6,7 +6,7 @@ from typing import Any
 
 from .curves import Curve, Trace
 from .dataset import Dataset
-from .diagnosis import Diagnosis, diagnose, outcome
+from .diagnosis import STANDARDIZED_RATE, Diagnosis, diagnose, outcome
 from .forecast import forecast
 from .formatting import brief
 from .plan import Plan
@@ -15,7 +15,6 @@ from .settings import MAX_STEPS, Settings
 from .stopping import Ending
 
 TRACES_KEPT = 3
-STANDARDIZED_RATE = 0.1
 
 
 class Session:
