@@ -41,6 +41,10 @@ def test_the_documented_results(cli):
     assert "MSE cannot go below 1987.88" in out
 
 
+def test_a_large_result_shows_only_the_digits_that_it_has(cli):
+    assert "intercept = -197765433\n" in cli("--xvals 1990,1991 --yvals 1234567,1334567")[1]
+
+
 def test_negative_and_tiny_values(cli):
     _, out, _ = cli("--xvals -3,-1,2 --yvals -2.06e-6,-6.2e-7,1.54e-6 --start -1e-7,0")
     assert "Result: slope = 7.2e-7, intercept = 1e-7" in out

@@ -11,10 +11,10 @@ def brief(value: float, digits: int = 6) -> str:
 
 
 def fixed(value: float, places: int = 4) -> str:
-    """A result: fixed decimals while they show three digits or more, else significant digits."""
-    if value == 0 or 10.0 ** (2 - places) <= abs(value) < 1e9:
+    """A result: fixed decimals, unless they would hide its digits or show more than it has."""
+    if value == 0 or 10.0 ** (2 - places) <= abs(value) < 1e5:
         return f"{value + 0.0:.{places}f}"
-    return brief(value, 10 if abs(value) > 1 else 6)
+    return brief(value, 9 if abs(value) > 1 else 6)
 
 
 def cell(value: float, width: int, most: int = 7) -> str:
@@ -23,8 +23,8 @@ def cell(value: float, width: int, most: int = 7) -> str:
         text = f"{value + 0.0:#.{digits}g}".rstrip(".").replace(".e", "e")
         text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
         if len(text) < width - (width > 11):
-            break
-    return text.rjust(width)
+            return text.rjust(width)
+    return "…".rjust(width)  # rather than run into its neighbour
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

@@ -1,13 +1,14 @@
 """From what the user asked for to a session, at launch and from inside the app."""
 
 import os
+import sys
 from argparse import Namespace
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from .dataset import Dataset
+from .errors import InputError
 from .lessons import DEFAULT_FILE, Lesson, load_lesson
 from .plan import OPTIONS, Plan
 from .reading import Progress, Selection, Table, open_table, read_dataset
@@ -40,6 +41,8 @@ class Request:
             )
             request.source = Dataset.of(x, y)
         elif options.file is not None:
+            if options.file == "-" and sys.stdin is None:
+                raise InputError("Standard input is closed.")
             # A copy of the pipe's descriptor, since the app needs number 0 for the keyboard.
             request.source = os.dup(0) if options.file == "-" else expand_home(options.file)
             request.selection = Selection()
@@ -57,12 +60,13 @@ class Request:
 
     def identity(self) -> list[os.stat_result]:
         """The input file, if there is one, so that no output replaces it."""
-        source = self.source
-        is_open_pipe = isinstance(source, int) and self.table is None
-        if not isinstance(source, Dataset) and (is_open_pipe or isinstance(source, str)):
-            with suppress(OSError):
-                return [os.stat(source)]  # noqa: PTH116  (it may be a descriptor)
-        return []
+        pipe_is_closed = isinstance(self.source, int) and self.table is not None
+        if isinstance(self.source, Dataset) or pipe_is_closed:
+            return []
+        try:
+            return [os.stat(self.source)]  # noqa: PTH116  (it may be a descriptor)
+        except OSError:
+            return []  # reading it will say why
 
     def open(self, progress: Progress) -> Table:
         if self.table is None:

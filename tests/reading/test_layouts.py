@@ -118,6 +118,18 @@ def test_unusable_rows_are_skipped_and_located(read, text, lines):
     assert (points(data), data.skipped_lines) == (POINTS, lines)
 
 
+def test_a_second_table_is_left_out_and_said_to_be(read):
+    data = read("x,y\n" + ROWS + "\nslope,intercept\n2.4,-0.2\n")
+    assert (points(data), data.notes) == (
+        POINTS,
+        ("Line 6 starts another table, which was left out.",),
+    )
+
+
+def test_a_short_header_in_a_comma_file_is_pointed_out(read):
+    assert "one name short" in read("x,y\n1,2,5\n2,4,5\n").notes[0]
+
+
 def test_a_category_called_average_is_not_a_summary(read):
     assert points(read("grade,x,y\ngood,1,2.5\npoor,2,4\naverage,3,7.25\n")) == POINTS
 

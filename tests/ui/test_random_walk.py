@@ -118,5 +118,5 @@ async def test_nothing_breaks_and_the_panes_agree(name):
             if disagreements(ui):  # a resize or a click may still be on its way
                 ui.app.player.pause()
                 await ui.pilot.pause(0.05)
-            assert not disagreements(ui)
+            assert not disagreements(ui), "\n".join(disagreements(ui))
             assert ui.app.is_running

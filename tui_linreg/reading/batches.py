@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from .layout import Layout
 from .source import Progress
-from .splitting import COMMENT, TOKENS, Row, kind_of, split_lines, split_rows, tokens
+from .splitting import COMMENT, TOKENS, Kind, Row, kind_of, split_lines, split_rows, tokens
 from .table import Table, line_end
 
 _FIRST_BATCH, _BATCH = 1 << 13, 1 << 17  # characters; the first is read cell by cell
@@ -24,6 +25,7 @@ class Batch:
             COMMENT.sub("", text) if layout.has_comments and ("#" in text or "`" in text) else text
         )
         self.lines = split_lines(self._text)
+        self.next_table: int | None = None  # the line on which another table begins
         self.line_numbers: Sequence[int] = range(first_line, first_line + len(self.lines))
 
     def as_grid(self, columns: list[int], dtype: type) -> NDArray[Any] | None:
@@ -66,8 +68,22 @@ class Batch:
                 regular = len(row.cells) == width and row.first == row.last
                 numbers.append(self._first_line + row.first)
                 rows.append(row.cells if regular else self._repaired(row, width))
-        self.line_numbers = array("i", numbers)
-        return [[cells[column] for cells in rows] for column in columns]
+        chosen = [[cells[column] for cells in rows] for column in columns]
+        end = self._end_of_table(numbers, chosen, columns)
+        self.line_numbers = array("i", numbers[:end])
+        return [cells[:end] for cells in chosen]
+
+    def _end_of_table(self, numbers: list[int], chosen: list[list[str]], columns: list[int]) -> int:
+        """A gap, new names and then values: such as a block of summary figures below the data."""
+        names = [self._layout.columns[column].name for column in columns]
+        for row, (before, line) in enumerate(pairwise(numbers[:-1]), 1):
+            if line > before + 1 and all(names):
+                here, below = ([cells[n].strip() for cells in chosen] for n in (row, row + 1))
+                is_header = all(kind_of(cell) is Kind.WORD for cell in here) and here[0] != here[1]
+                if is_header and here != names and all(kind_of(cell).is_value for cell in below):
+                    self.next_table = line
+                    return row
+        return len(numbers)
 
     def _ends_in_separators(self) -> bool:
         ending = self._layout.separator * (self._layout.row_width - len(self._layout.columns))

@@ -47,6 +47,7 @@ def read_dataset(
         readers = [_reader(column, table, selection) for column in chosen]
         indices = [column.position - 1 for column in chosen]
         line_numbers: list[Sequence[int]] = []
+        notes = list(table.notes)
         for batch in batches(table, progress):
             plain = [r for r in readers if isinstance(r, NumberColumn) and r.bulk_mark == "."]
             if len(plain) == 2 and (grid := batch.as_grid(indices, float)) is not None:
@@ -57,6 +58,9 @@ def read_dataset(
                     if cells:
                         reader.add(cells)
             line_numbers.append(batch.line_numbers)
+            if batch.next_table:
+                notes.append(f"Line {batch.next_table} starts another table, which was left out.")
+                break
         if not any(line_numbers):
             raise InputError("the file has only a header, and no rows of data.")
 
@@ -65,8 +69,11 @@ def read_dataset(
             if np.isnan(values).all():
                 example = quoted(max(column.sample[:20], key=len, default=""))
                 raise InputError(f"{quoted(column.label)} has no numbers; it holds {example}.")
-        notes = (*table.notes, *x_notes, *y_notes, *_drop_summary_rows(table.text, x, y))
-    return Dataset.of(x, y, table.name, x_name, y_name, partial(_line_of, line_numbers), notes)
+        notes += (
+            x_notes + y_notes + ([] if batch.next_table else _drop_summary_rows(table.text, x, y))
+        )
+    line_of = partial(_line_of, line_numbers)
+    return Dataset.of(x, y, table.name, x_name, y_name, line_of, tuple(notes))
 
 
 def _reader(column: Column, table: Table, selection: Selection) -> NumberColumn | DateColumn:

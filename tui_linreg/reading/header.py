@@ -33,6 +33,7 @@ class Header:
     other_rows: list[list[str]] = field(default_factory=list)
     stands_apart: bool = False  # a blank line or a title is above it
     is_numeric: bool = False
+    is_short: bool = False  # by one name, so the first column is taken for row names
 
     def starts_new_table_after(self, earlier: "Header") -> bool:
         """Otherwise it is a repeated header or a stray line, and the earlier table goes on."""
@@ -143,7 +144,8 @@ def find_header(
             first = below.row.last + 1  # a row of units
         first += first < len(lines) and bool(_RULE.fullmatch(lines[first]))
         others = [c.names for c in above if c is not best and c.words and not c.values]
-        return Header(first, best.names, others, stands_apart)
+        is_short = len(best.names) > len(best.row.cells)
+        return Header(first, best.names, others, stands_apart, is_short=is_short)
 
     if _is_numeric_header(rows[start : start + 2], valued):
         return Header(rows[start].last + 1, _tidy(rows[start].cells), is_numeric=True)

@@ -49,7 +49,7 @@ class Layout:
     first_line: int  # of the data, from 0
     has_comments: bool  # false when the rows themselves start with #, as ranks and colours do
     spans: list[tuple[int, int]]  # where each column lies on a line, if spaces align them
-    passed_over: int  # lines with numbers above the table
+    notes: tuple[str, ...]
     good_rows: int
 
 
@@ -100,7 +100,12 @@ def find_layout(lines: list[str]) -> Layout | None:
     ]
     passed_over = sum(row.first < header.first_data_line for _, found in tables for row in found)
     spans = _spans([lines[row.first] for row in body], separator, width)
-    passed_over -= header.is_numeric
+    notes = []
+    if passed_over > header.is_numeric:
+        line = header.first_data_line + 1
+        notes.append(f"The table starts on line {line}; numbers above it were left out.")
+    if header.is_short and separator == ",":  # unquoted decimal commas would look the same
+        notes.append("The header is one name short, so the first column counts as row names.")
     return Layout(
         separator,
         columns,
@@ -108,7 +113,7 @@ def find_layout(lines: list[str]) -> Layout | None:
         header.first_data_line,
         has_comments,
         spans,
-        passed_over,
+        tuple(notes),
         len(good),
     )
 

@@ -83,7 +83,6 @@ class NumberColumn:
         self, name: str, sample: Sequence[str], told: str | None, commas_nearby: bool
     ) -> None:
         self.name, self._told = name, MARKS.get(told or "", "")
-        self._commas_nearby = commas_nearby
         self._batches: list[Floats] = []
         self._size = 0
         self._proofs: dict[str, str] = {}  # decimal mark → the first cell that proved it
@@ -92,6 +91,7 @@ class NumberColumn:
         self._assumed = ""  # a mark that bulk conversion relied on without proof
         self._saw_percent = False
         numbers = [number for number in map(parse_number, sample) if number]
+        self._commas_nearby = commas_nearby or _dots_look_like_thousands(sample)
         units = Counter(number.unit for number in numbers if number.unit).most_common(1)
         self._unit = units[0][0] if units and 2 * units[0][1] >= len(numbers) else ""
 
@@ -189,6 +189,13 @@ class NumberColumn:
             "decimal",
             {name: f"it is {readings[mark]:g}" for name, mark in MARKS.items()},
         )
+
+
+def _dots_look_like_thousands(sample: Sequence[str]) -> bool:
+    """1.200 beside 950, or 1.200 €: nobody writes decimals so, but it proves nothing."""
+    cells = [cell.strip() for cell in sample]
+    dotted = [cell for cell in cells if re.search(r"\d\.\d{3}(?!\d)", cell)]
+    return bool(dotted) and ("€" in dotted[0] or any(len(c) == 3 and c.isdigit() for c in cells))
 
 
 def _is_sign(unit: str) -> bool:

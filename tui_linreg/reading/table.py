@@ -71,8 +71,7 @@ def _from_text(text: str) -> tuple[str, Layout, tuple[str, ...]]:
             break
     if layout is None:
         raise InputError(_why_no_table(lines))
-    note = f"The table starts on line {layout.first_line + 1}; numbers above it were left out."
-    return text, layout, (note,) if layout.passed_over > 0 else ()
+    return text, layout, layout.notes
 
 
 def _from_workbook(

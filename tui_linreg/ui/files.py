@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Coroutine, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +49,7 @@ class Files:
                 request = Request(plan, expand_home(text.strip("'\"")))
                 self.open(request, Job(request.load))
             else:
-                self.open(replace(current, plan=plan, lesson=None), None)
+                self.open(Request(plan, current.source, table=table), None)
 
         hint = "Type a path; → completes it. Leave it empty to choose other columns."
         await self.app.push_screen(Prompt("Open", hint, "", check, PathSuggester()), begin)

@@ -32,7 +32,8 @@ class StepsPane(Pane):
         rate_width = _RATE_WIDTH if width >= 70 else 2
         size = max(4, min(_WIDEST_CELL, (width - 1 - step_width - rate_width) // 5))
         prime, cost = settings.prime, settings.cost_name
-        names = (f"m{prime}", f"b{prime}", f"∂{cost}/∂m{prime}", f"∂{cost}/∂b{prime}", cost)
+        of = f"∂{cost}" if size > 8 else "∂"
+        names = (f"m{prime}", f"b{prime}", f"{of}/∂m{prime}", f"{of}/∂b{prime}", cost)
         header = "step".rjust(step_width) + "".join(name.rjust(size) for name in names) + "  α"
 
         rows: list[Line] = []
