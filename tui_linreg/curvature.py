@@ -41,6 +41,11 @@ class Curvature:
     def condition_number(self) -> float:
         return self.steep / self.shallow
 
+    @property
+    def is_narrow(self) -> bool:
+        """More of a valley than a bowl."""
+        return self.condition_number > 10
+
     def split(self, m: float, b: float) -> tuple[tuple[float, float], tuple[float, float]]:
         """A displacement as the sum of its parts across the valley and along it."""
         u, v = self.across

@@ -34,7 +34,6 @@ def diagnose(run: Run, step: int, settings: Settings) -> Diagnosis:
     state, curvature = run.state(step), run.problem.curvature
     ending = run.ending if step == run.last_step else Ending.NONE
     remaining = None if ending.status == "converged" else run.forecast(step, settings)
-    rate, limit = apart(settings.learning_rate, curvature.max_stable_rate)
     fix: Fix | None = None
 
     if ending is Ending.MINIMUM:
@@ -45,32 +44,17 @@ def diagnose(run: Run, step: int, settings: Settings) -> Diagnosis:
             explanation += f" That is a loose test here: {_worse_error(run, state)}."
             fix = "tighten"
     elif ending is Ending.STALLED:
-        verdict, fix = "stalled", "standardize" if _is_narrow(run) else "tighten"
+        verdict, fix = "stalled", "standardize" if curvature.is_narrow else "tighten"
         explanation = f"{_rule_fired(run)}, but {_worse_error(run, state)}."
         remaining = run.forecast(step, replace(settings, tolerance=None))
     elif settings.learning_rate > curvature.max_stable_rate:
+        rate, limit = apart(settings.learning_rate, curvature.max_stable_rate)
         verdict, fix = "diverging", _cure(run, settings)
         explanation = f"α = {rate} is above the largest stable α, {limit}, so " + (
             "the next step overflows." if ending is Ending.OVERFLOW else "each overshoot grows."
         )
     else:
-        in_time = remaining.steps <= settings.max_steps - step
-        outlook = _outlook(remaining, in_time)
-        if not in_time:
-            fix = _cure(run, settings)
-        if _zig_zags(run, state, settings.learning_rate):
-            verdict = "oscillating"
-            explanation = (
-                f"each step jumps across the valley (α is stable below {limit}). {outlook}"
-            )
-        elif in_time:
-            verdict, explanation = "descending", f"each step lowers the cost. {outlook}"
-        else:
-            verdict = "crawling"
-            cause = "the valley is long and narrow" if fix == "standardize" else f"α is only {rate}"
-            explanation = f"{cause}. {outlook}"
-            if fix == "more steps":
-                verdict, explanation = "descending", outlook[0].lower() + outlook[1:]
+        verdict, explanation, fix = _under_way(run, step, settings, remaining)
 
     variance = run.problem.variance_y
     r_squared = 1 - state.mse / variance if variance else None
@@ -100,6 +84,23 @@ def outcome(run: Run) -> str:
     return f"{status} at {run.last_step:,}"
 
 
+def _under_way(
+    run: Run, step: int, settings: Settings, remaining: Forecast
+) -> tuple[str, str, Fix | None]:
+    """The verdict on a stable run that has not arrived."""
+    in_time = remaining.steps <= settings.max_steps - step
+    outlook, fix = _outlook(remaining, in_time), None if in_time else _cure(run, settings)
+    if _zig_zags(run, run.state(step), settings.learning_rate):
+        limit = brief(run.problem.curvature.max_stable_rate)
+        cause = f"each step jumps across the valley (α is stable below {limit})"
+        return "oscillating", f"{cause}. {outlook}", fix
+    if fix == "standardize":
+        return "crawling", f"the valley is long and narrow. {outlook}", fix
+    if fix == "best rate":
+        return "crawling", f"α is only {brief(settings.learning_rate)}. {outlook}", fix
+    return "descending", f"each step lowers the cost. {outlook}", fix
+
+
 def _at_minimum(run: Run) -> str:
     settings, lowest = run.settings, run.problem.bowl.lowest_cost
     text = f"m and b match the least-squares line. {settings.cost_name} cannot go below "
@@ -121,10 +122,6 @@ def _worse_error(run: Run, state: State[float]) -> str:
     if run.judge.materially_wrong(state.slope, intercept):
         return f"m is {brief(state.slope, 4)} and should be {brief(slope, 4)}"
     return f"b is {brief(state.intercept, 4)} and should be {brief(intercept, 4)}"
-
-
-def _is_narrow(run: Run) -> bool:
-    return run.problem.curvature.condition_number > 10
 
 
 def _zig_zags(run: Run, state: State[float], rate: float) -> bool:

@@ -22,6 +22,8 @@ Flags = NDArray[np.bool_]
 
 
 class Ending(IntEnum):
+    """If several rules fire on one step, the first here wins."""
+
     NONE = 0
     OVERFLOW = 1
     MINIMUM = 2

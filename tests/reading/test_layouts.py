@@ -130,8 +130,9 @@ def test_a_short_header_in_a_comma_file_is_pointed_out(read):
     assert "one name short" in read("x,y\n1,2,5\n2,4,5\n").notes[0]
 
 
-def test_a_category_called_average_is_not_a_summary(read):
+def test_a_label_alone_does_not_make_a_summary_row(read):
     assert points(read("grade,x,y\ngood,1,2.5\npoor,2,4\naverage,3,7.25\n")) == POINTS
+    assert len(read("film,x,y\nAlien,1,9\nHeat,2,4\nTotal Recall,3,7\n").x) == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

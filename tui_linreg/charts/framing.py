@@ -12,7 +12,6 @@ from .canvas import AXIS_ROWS, gutter
 from .view import SURFACE_VIEWS, View
 
 WHOLE, CLOSE_UP, STRAIGHTENED = SURFACE_VIEWS
-_ROUND = 10  # a condition number low enough to show the whole bowl
 _THIN = 0.06  # a valley narrower than this share of the view would hide the path across it
 _CLOSEST = 1e-12  # of the first radius
 
@@ -77,7 +76,7 @@ def _whole(problem: Problem, start: Point, wanted: str | None) -> Framing:
         # The start, and its mirror image across the valley: as far as a stable step can land.
         across_m, across_b = curvature.split(m - best_m, b - best_b)[0]
         points += [(m, b), (m - 2 * across_m, b - 2 * across_b)]
-    if curvature.condition_number < _ROUND:
+    if not curvature.is_narrow:
         points = _contour_extremes(bowl, radius)
         wanted = wanted or WHOLE
 

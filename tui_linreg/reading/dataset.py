@@ -69,9 +69,9 @@ def read_dataset(
             if np.isnan(values).all():
                 example = quoted(max(column.sample[:20], key=len, default=""))
                 raise InputError(f"{quoted(column.label)} has no numbers; it holds {example}.")
-        notes += (
-            x_notes + y_notes + ([] if batch.next_table else _drop_summary_rows(table.text, x, y))
-        )
+    notes += x_notes + y_notes
+    if not batch.next_table:
+        notes += _drop_summary_rows(table.text, x, y)
     line_of = partial(_line_of, line_numbers)
     return Dataset.of(x, y, table.name, x_name, y_name, line_of, tuple(notes))
 
@@ -100,7 +100,8 @@ def _drop_summary_rows(text: str, x: Floats, y: Floats) -> list[str]:
         summaries = [above.sum(), above.sum() / len(above)]
         for row, label in enumerate(labels, len(y) - len(labels)):
             adds_up = np.isclose(y[row], summaries, rtol=5e-3, atol=0).any()
-            if label and (label["total"] or adds_up) and np.isfinite(x[row] + y[row]):
+            is_total = label and label["total"] and abs(y[row]) > abs(above).max(initial=0)
+            if label and (is_total or adds_up) and np.isfinite(x[row] + y[row]):
                 y[row] = np.nan
                 notes = ["A closing row of totals or averages is not a point, and was skipped."]
     return notes

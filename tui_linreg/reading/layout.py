@@ -1,4 +1,4 @@
-"""Finding the table in the start of a file: its separator, its columns and its first row."""
+"""Finding the table in the start of a file: its columns and its first row."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,14 +7,12 @@ from itertools import pairwise
 
 from .dates import is_coded_date
 from .header import Header, Shape, find_header
+from .separator import count_values, find_separator, paired_values, values_by_column
 from .splitting import (
     COMMENT,
-    SPACES,
     TOKENS,
-    WIDE_SPACES,
     Kind,
     Row,
-    check_width,
     filled_width,
     kind_of,
     split_rows,
@@ -55,32 +53,19 @@ class Layout:
 
 def find_layout(lines: list[str]) -> Layout | None:
     bare = [COMMENT.sub("", line) for line in lines]
-    separator = _find_separator(bare)
+    separator = find_separator(bare)
     has_comments = separator is not None
-    separator = separator or _find_separator(lines)
+    separator = separator or find_separator(lines)
     if separator is None:
         return None
     rows = list(split_rows(bare if has_comments else lines, separator))
-    data = [row for row in rows if _count_values(row) >= 2]
+    data = [row for row in rows if count_values(row) >= 2]
     width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
-    check_width(width)
     usual = [row for row in data if len(row.cells) == width]
-    counts = _values_by_column(usual)
-    valued = [column for column, count in counts.items() if 2 * count >= _score(usual)]
+    counts = values_by_column(usual)
+    valued = [column for column, count in counts.items() if 2 * count >= paired_values(usual)]
 
-    shape = Shape(separator, usual if separator in TOKENS else data)
-    tables: list[tuple[Header, list[Row]]] = []
-    follows_data = False
-    for index, row in enumerate(rows):
-        kinds = [kind_of(row.cells[column]) for column in valued if column < len(row.cells)]
-        is_data = sum(kind.is_value for kind in kinds) >= 2 and Kind.WORD not in kinds
-        if is_data and not follows_data:
-            header = find_header(rows, index, lines, shape, valued)
-            if not tables or header.starts_new_table_after(tables[-1][0]):
-                tables.append((header, []))
-        if is_data:
-            tables[-1][1].append(row)
-        follows_data = is_data or (follows_data and not filled_width(row.cells))
+    tables = _tables(rows, lines, Shape(separator, usual if separator in TOKENS else data), valued)
     if not tables:
         return None
 
@@ -118,48 +103,23 @@ def find_layout(lines: list[str]) -> Layout | None:
     )
 
 
-def _find_separator(lines: list[str]) -> str | None:
-    """The separator that lines up two columns of values on the most rows."""
-    text = "\n".join(lines)
-    present = [mark for mark in ("\t", ";", "|", ",", SPACES, WIDE_SPACES) if mark in text]
-    marks = dict.fromkeys([*present, SPACES] if "\t" in present else present)
-    splits = {
-        mark: [row for row in split_rows(lines, mark) if _count_values(row) >= 2] for mark in marks
-    }
-    scores = {mark: _score(rows) for mark, rows in splits.items()}
-    if scores.get("\t"):
-        # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
-        by_spaces = [row for row in splits[SPACES] if row.first >= splits["\t"][0].first]
-        scores["\t"] *= _score(by_spaces) <= scores["\t"]
-    near_best = [mark for mark, score in scores.items() if score > 0.8 * max(scores.values())]
-    if near_best and near_best[0] in "\t;|":  # unlike commas and spaces, never part of a value
-        return near_best[0]
-
-    return max(near_best, key=lambda mark: _neatness(splits[mark]), default=None)
-
-
-def _neatness(rows: list[Row]) -> tuple[float, float]:
-    """Higher for a split that mangles fewer numbers, and then for one that leaves less text."""
-    cells = [cell for row in rows for cell in row.cells]
-    text = [cell for cell in cells if not kind_of(cell).is_value]
-    mangled = sum(any(map(str.isdigit, cell)) for cell in text)
-    return -round(mangled / len(rows)), -len(text) / len(cells)
-
-
-def _count_values(row: Row) -> int:
-    check_width(len(row.cells))
-    return sum(kind_of(cell).is_value for cell in row.cells)
-
-
-def _values_by_column(rows: list[Row]) -> Counter[int]:
-    return Counter(
-        column for row in rows for column, cell in enumerate(row.cells) if kind_of(cell).is_value
-    )
-
-
-def _score(rows: list[Row]) -> int:
-    """How many values the second-fullest column has."""
-    return _values_by_column(rows).most_common(2)[-1][1] if rows else 0
+def _tables(
+    rows: list[Row], lines: list[str], shape: Shape, valued: list[int]
+) -> list[tuple[Header, list[Row]]]:
+    """Each header with the complete rows under it. A preamble can look like a small table."""
+    tables: list[tuple[Header, list[Row]]] = []
+    follows_data = False
+    for index, row in enumerate(rows):
+        kinds = [kind_of(row.cells[column]) for column in valued if column < len(row.cells)]
+        is_data = sum(kind.is_value for kind in kinds) >= 2 and Kind.WORD not in kinds
+        if is_data and not follows_data:
+            header = find_header(rows, index, lines, shape, valued)
+            if not tables or header.starts_new_table_after(tables[-1][0]):
+                tables.append((header, []))
+        if is_data:
+            tables[-1][1].append(row)
+        follows_data = is_data or (follows_data and not filled_width(row.cells))
+    return tables
 
 
 def _spans(lines: list[str], separator: str, width: int) -> list[tuple[int, int]]:

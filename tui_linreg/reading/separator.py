@@ -1,0 +1,49 @@
+"""Which separator a file uses."""
+
+from collections import Counter
+
+from .splitting import SPACES, WIDE_SPACES, Row, check_width, kind_of, split_rows
+
+
+def find_separator(lines: list[str]) -> str | None:
+    """The separator that lines up two columns of values on the most rows."""
+    text = "\n".join(lines)
+    present = [mark for mark in ("\t", ";", "|", ",", SPACES, WIDE_SPACES) if mark in text]
+    marks = dict.fromkeys([*present, SPACES] if "\t" in present else present)
+    splits = {
+        mark: [row for row in split_rows(lines, mark) if count_values(row) >= 2] for mark in marks
+    }
+    scores = {mark: paired_values(rows) for mark, rows in splits.items()}
+    if scores.get("\t"):
+        # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
+        by_spaces = [row for row in splits[SPACES] if row.first >= splits["\t"][0].first]
+        scores["\t"] *= paired_values(by_spaces) <= scores["\t"]
+    near_best = [mark for mark, score in scores.items() if score > 0.8 * max(scores.values())]
+    if near_best and near_best[0] in "\t;|":  # unlike commas and spaces, never part of a value
+        return near_best[0]
+
+    return max(near_best, key=lambda mark: _neatness(splits[mark]), default=None)
+
+
+def _neatness(rows: list[Row]) -> tuple[float, float]:
+    """Higher for a split that mangles fewer numbers, and then for one that leaves less text."""
+    cells = [cell for row in rows for cell in row.cells]
+    text = [cell for cell in cells if not kind_of(cell).is_value]
+    mangled = sum(any(map(str.isdigit, cell)) for cell in text)
+    return -round(mangled / len(rows)), -len(text) / len(cells)
+
+
+def count_values(row: Row) -> int:
+    check_width(len(row.cells))
+    return sum(kind_of(cell).is_value for cell in row.cells)
+
+
+def values_by_column(rows: list[Row]) -> Counter[int]:
+    return Counter(
+        column for row in rows for column, cell in enumerate(row.cells) if kind_of(cell).is_value
+    )
+
+
+def paired_values(rows: list[Row]) -> int:
+    """How many values the second-fullest column has."""
+    return values_by_column(rows).most_common(2)[-1][1] if rows else 0
