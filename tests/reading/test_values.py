@@ -96,6 +96,31 @@ def test_months_and_times_of_day(read):
     assert read(dated(["2024-01-01 06:00", "2024-01-02 18:00"])).x.tolist() == [0, 1.5]
 
 
+@pytest.mark.parametrize("quarters", [("2023Q4", "2024-Q2"), ("Q4 2023", "q2/2024")])
+def test_a_quarter_is_its_first_day(read, quarters):
+    data = read(dated(quarters))
+    assert (data.x.tolist(), data.x_name) == ([0, 183], "Date (days since 2023-10-01)")
+
+
+@pytest.mark.parametrize(
+    ("times", "values", "name"),
+    [
+        (["0:45", "10:30", "75:00"], [0.75, 10.5, 75], "time"),
+        (["09:00:00", "09:00:36", "10:15:00"], [9, 9.01, 10.25], "time (hours)"),
+        (["12:30 AM", "12:30 pm", "9:00 AM"], [0.5, 12.5, 9], "time (hours)"),
+        (["23:30", "00:00", "00:15"], [23.5, 24, 24.25], "time"),
+        (["23:30", "00:00", "12:00"], [23.5, 0, 12], "time"),
+    ],
+)
+def test_times_without_a_date(read, times, values, name):
+    data = read("level,time\n" + "".join(f"{n},{time}\n" for n, time in enumerate(times)))
+    assert (data.x.tolist(), data.x_name) == (pytest.approx(values), name)
+
+
+def test_aligned_spaces_keep_a_time_with_its_date(read):
+    assert read("2024-01-01 06:00   1\n2024-01-02 18:00   2\n").x.tolist() == [0, 1.5]
+
+
 def test_date_order_is_decided_over_the_whole_column(read):
     early = ["01/02/2024", "01/03/2024"] * 10_000
     assert read(dated([*early, "13/03/2024"])).x[1] == 29

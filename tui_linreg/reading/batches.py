@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from .layout import Layout
 from .source import Progress
-from .splitting import COMMENT, TOKENS, Kind, Row, kind_of, split_lines, split_rows, tokens
+from .splitting import COMMENT, TOKENS, Kind, Row, kind_of, retyped, split_lines, split_rows, tokens
 from .table import Table, line_end
 
 _FIRST_BATCH, _BATCH = 1 << 13, 1 << 17  # characters; the first is read cell by cell
@@ -102,7 +102,8 @@ class Batch:
                 f"line {line} has {len(row.cells)} cells but the table has {width} columns. "
                 "Put quotes around any value that has a comma in it."
             )
-        return row.cells + [""] * (width - len(row.cells))
+        cells = retyped(row.cells, width)
+        return cells + [""] * (width - len(cells))
 
     def _realigned(self, line: str, width: int) -> list[str]:
         """A space-separated row with a gap, or with a space inside a cell."""

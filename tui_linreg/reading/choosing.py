@@ -34,7 +34,7 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None) -> tu
     numbers = [column for column in no_index if column.kind is Kind.NUMBER]
     for candidates in (numbers, no_index, free):
         if len(candidates) == chosen.count(None):
-            dates_first = iter(sorted(candidates, key=lambda column: column.kind is not Kind.DATE))
+            dates_first = iter(sorted(candidates, key=lambda column: column.kind is Kind.NUMBER))
             return chosen[0] or next(dates_first), chosen[1] or next(dates_first)
     if chosen[0] and chosen[1]:
         return chosen[0], chosen[1]

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..formatting import quoted
 from .batches import batches
 from .choosing import choose_columns
+from .clock import ClockColumn
 from .dates import DateColumn
 from .layout import Column
 from .numbers import NumberColumn, parse_number
@@ -76,7 +77,11 @@ def read_dataset(
     return Dataset.of(x, y, table.name, x_name, y_name, line_of, tuple(notes))
 
 
-def _reader(column: Column, table: Table, selection: Selection) -> NumberColumn | DateColumn:
+def _reader(
+    column: Column, table: Table, selection: Selection
+) -> NumberColumn | DateColumn | ClockColumn:
+    if column.kind is Kind.TIME:
+        return ClockColumn(column.label)
     if column.kind is Kind.DATE:
         return DateColumn(column.label, selection.date_order)
     cells = (cell for other in table.layout.columns[:_NEIGHBOURS] for cell in other.sample)

@@ -11,6 +11,7 @@ import numpy as np
 from ..descent import Floats
 from ..errors import AmbiguityError
 from ..formatting import quoted
+from .numbers import unquoted
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MONTHS = (
@@ -27,6 +28,7 @@ _DATE = re.compile(
     re.ASCII,
 )
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?", re.ASCII)
+_QUARTER = re.compile(r"(\d{4})?[-/ ]?[Qq]([1-4])(?(1)|[-/ ]?(\d{4}))", re.ASCII)
 _SERIAL, _SERIAL_AT_EPOCH = r"[2-6]\d{4}(?:\.\d+)?", 25569  # days, as spreadsheets count them
 _CODED = re.compile(rf"\d{{8}}|{_SERIAL}")
 _DATE_NAME = re.compile(r"(?:^|[\W_])(?i:date|datum)(?![a-z])|[a-z]Date")
@@ -37,7 +39,9 @@ _NO_DATE = (nan,) * len(ORDERS)
 @lru_cache(maxsize=1 << 15)
 def parse_date(cell: str) -> tuple[float, ...]:
     """Seconds since 1970 under each of ORDERS, and NaN under those that cannot read the cell."""
-    cell = cell.strip()
+    cell = unquoted(cell)
+    if quarter := _QUARTER.fullmatch(cell):
+        cell = f"{quarter[1] or quarter[3]}-{3 * int(quarter[2]) - 2}"
     if len(cell) == 8 and cell.isdigit():
         cell = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}"
     if re.fullmatch(_SERIAL, cell):
@@ -90,8 +94,6 @@ def _midnight(year: str, month: str, day: str) -> float:
 
 
 class DateColumn:
-    bulk_mark = ""  # never read as plain numbers
-
     def __init__(self, name: str, told: str | None) -> None:
         self.name, self._told = name, told
         self._batches: list[Floats] = []

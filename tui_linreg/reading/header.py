@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..formatting import printable
-from .numbers import UNIT
+from .numbers import UNIT, unquoted
 from .splitting import (
     SPACES,
     TOKENS,
@@ -176,4 +176,4 @@ def _at(cells: list[str], columns: list[int]) -> list[str]:
 
 
 def _tidy(names: list[str]) -> list[str]:
-    return [printable(name.strip().strip('"')) for name in names]
+    return [printable(unquoted(name).strip('"')) for name in names]

@@ -15,6 +15,7 @@ from .splitting import (
     Row,
     filled_width,
     kind_of,
+    retyped,
     split_rows,
 )
 
@@ -61,6 +62,7 @@ def find_layout(lines: list[str]) -> Layout | None:
     rows = list(split_rows(bare if has_comments else lines, separator))
     data = [row for row in rows if count_values(row) >= 2]
     width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
+    rows = [row._replace(cells=retyped(row.cells, width)) for row in rows]
     usual = [row for row in data if len(row.cells) == width]
     counts = values_by_column(usual)
     valued = [column for column, count in counts.items() if 2 * count >= paired_values(usual)]

@@ -27,6 +27,7 @@ UNIT = (
 _NUMBER = re.compile(
     rf"(?P<before>[-+(]?) ?(?:{_CURRENCY} ?)?(?P<sign>[-+(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eED](?P<power>[-+]?\d+))?"
+    r"(?: ?(?:±|\+/-) ?[\d.,]+(?:[eE][-+]?\d+)?)?"  # a measurement's uncertainty
     rf"(?P<after>[-)]?) ?(?P<unit>{UNIT})?(?P<close>\)?)(?:\s+#.*)?"
 )
 # Digits as they may be written under each decimal mark: 1,234.5 or 12,34,567.8 or 1 234,5.
@@ -42,6 +43,7 @@ _ODD_CELL = {
     mark: rf"(?m)^(?!-?[$£€]?(?:[1-9]\d?\d?(?:[{group}]\d\d\d)+|\d+)(?:[{mark}]\d+)?(?: ?[€%])?$).+"
     for mark, group in _OTHER.items()
 }
+_QUOTED = re.compile(r"""=?(['"])(.*)\1""")
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
 
 
@@ -55,11 +57,17 @@ class Number(NamedTuple):
         return next(iter(self.readings)) if len(self.readings) == 1 else ""
 
 
+def unquoted(cell: str) -> str:
+    """Without the quotes that CSV leaves on: '1', and a spreadsheet's ="1"."""
+    cell = cell.strip()
+    return match[2] if (match := _QUOTED.fullmatch(cell)) else cell
+
+
 @lru_cache(maxsize=4096)
 def parse_number(cell: str) -> Number | None:
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)
-    match = _NUMBER.fullmatch(cell.strip())
+    match = _NUMBER.fullmatch(unquoted(cell))
     if not match:
         return None
     before, sign, digits, power, after, unit, close = match.groups("")

@@ -1,8 +1,9 @@
 """Which separator a file uses."""
 
+import re
 from collections import Counter
 
-from .splitting import SPACES, WIDE_SPACES, Row, check_width, kind_of, split_rows
+from .splitting import SPACES, TOKENS, WIDE_SPACES, Kind, Row, check_width, kind_of, split_rows
 
 
 def find_separator(lines: list[str]) -> str | None:
@@ -14,6 +15,8 @@ def find_separator(lines: list[str]) -> str | None:
         mark: [row for row in split_rows(lines, mark) if count_values(row) >= 2] for mark in marks
     }
     scores = {mark: paired_values(rows) for mark, rows in splits.items()}
+    for mark in scores.keys() & TOKENS:
+        scores[mark] *= not _has_comma_header(lines, splits[mark])
     if scores.get("\t"):
         # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
         by_spaces = [row for row in splits[SPACES] if row.first >= splits["\t"][0].first]
@@ -25,10 +28,23 @@ def find_separator(lines: list[str]) -> str | None:
     return max(near_best, key=lambda mark: _neatness(splits[mark]), default=None)
 
 
+def _has_comma_header(lines: list[str], spaced: list[Row]) -> bool:
+    """Under "x,y", the row "1,2 of 10" is not the numbers 1.2 and 10."""
+    if not spaced or not spaced[0].first:
+        return False
+    above = lines[spaced[0].first - 1]
+    return (
+        re.search(r"[^\d\s],[^\d\s]", above) is not None
+        and len(above.split()) != len(spaced[0].cells)
+        and all(lines[row.first].count(",") == above.count(",") for row in spaced)
+    )
+
+
 def _neatness(rows: list[Row]) -> tuple[float, float]:
     """Higher for a split that mangles fewer numbers, and then for one that leaves less text."""
     cells = [cell for row in rows for cell in row.cells]
-    text = [cell for cell in cells if not kind_of(cell).is_value]
+    # A lone time may have been cut from its date.
+    text = [cell for cell in cells if kind_of(cell) not in (Kind.NUMBER, Kind.DATE)]
     mangled = sum(any(map(str.isdigit, cell)) for cell in text)
     return -round(mangled / len(rows)), -len(text) / len(cells)
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import InputError
+from .clock import CLOCK
 from .dates import is_date
 from .numbers import parse_number
 from .source import MAX_COLUMNS, MAX_LINE, too_big
@@ -18,6 +19,7 @@ TOKENS = {
     SPACES: re.compile(r'"[^"]*"|[^ \t]+'),
     WIDE_SPACES: re.compile(r"[^ \t]+(?: [^ \t]+)*"),
 }
+_ANY_SEPARATOR = re.compile(r"[,;]?\s[;\s]*|;")
 COMMENT = re.compile(r"^[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|```).*", re.MULTILINE)  # but not #DIV/0!
 _MISSING = re.compile(
     r"(?i:n/?a|n\.a\.|nan|null|none|nil|missing|[-+]?inf(?:inity)?|#[A-Z/0]+[!?]?)|[-–—*?. ]*"
@@ -27,12 +29,13 @@ _MISSING = re.compile(
 class Kind(Enum):
     NUMBER = "number"
     DATE = "date"
+    TIME = "time"
     MISSING = "empty"
     WORD = "text"
 
     @property
     def is_value(self) -> bool:
-        return self is Kind.NUMBER or self is Kind.DATE
+        return self is not Kind.MISSING and self is not Kind.WORD
 
 
 @lru_cache(maxsize=8192)
@@ -41,6 +44,8 @@ def kind_of(cell: str) -> Kind:
         return Kind.NUMBER
     if _MISSING.fullmatch(cell.strip()):
         return Kind.MISSING
+    if CLOCK.fullmatch(cell.strip()):
+        return Kind.TIME
     return Kind.DATE if is_date(cell) else Kind.WORD
 
 
@@ -74,6 +79,15 @@ def split_rows(lines: list[str], separator: str) -> Iterator[Row]:
 
 def tokens(line: str, separator: str) -> list[str]:
     return [token.strip('"') for token in TOKENS[separator].findall(line)]
+
+
+def retyped(cells: list[str], width: int) -> list[str]:
+    """The cells of a row, split again if it is all numbers but was typed with another separator."""
+    if len(cells) == 1 and kind_of(cells[0]) is Kind.WORD:
+        parts = _ANY_SEPARATOR.split(cells[0].strip())
+        if len(parts) == width and all(kind_of(part) is Kind.NUMBER for part in parts):
+            return parts
+    return cells
 
 
 def check_width(width: int) -> None:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from ..errors import InputError
 from ..formatting import printable, quoted
 from .layout import Layout, find_layout
+from .reshaping import transposed, unwrapped
 from .source import MAX_LINE, WORKBOOK_MAGIC, Progress, decode, read_bytes, too_big
 from .splitting import split_lines
 
@@ -60,6 +61,18 @@ def line_end(text: str, position: int) -> int:
 
 
 def _from_text(text: str) -> tuple[str, Layout, tuple[str, ...]]:
+    notes: tuple[str, ...] = ()
+    if columns := transposed(text):
+        text, notes = columns, ("The file's two rows were read as columns, so lines count across.",)
+    layout = _search(text)
+    if layout is None and (bare := unwrapped(text)):
+        text, layout = bare, _search(bare)
+    if layout is None:
+        raise InputError(_why_no_table(split_lines(text[: line_end(text, _SAMPLE_SIZES[-1])])))
+    return text, layout, notes + layout.notes
+
+
+def _search(text: str) -> Layout | None:
     least = 0
     for _ in range(_SAMPLE_LINES):
         least = line_end(text, least)
@@ -69,9 +82,7 @@ def _from_text(text: str) -> tuple[str, Layout, tuple[str, ...]]:
         layout = find_layout(lines)
         if end == len(text) or (layout and 4 * layout.good_rows >= len(lines)):
             break
-    if layout is None:
-        raise InputError(_why_no_table(lines))
-    return text, layout, layout.notes
+    return layout
 
 
 def _from_workbook(
@@ -97,6 +108,7 @@ def _why_no_table(lines: list[str]) -> str:
     if len(filled) == 1:
         return f"the file has only a header or a title, {quoted(filled[0])}, and no rows of data."
     return (
-        "found no rows with two numbers in them. The file needs a column for x and one for y, "
+        f"found no rows with two numbers in them, only such as {quoted(filled[len(filled) // 2])}. "
+        "The file needs a column of numbers, dates or times for x and one for y, "
         "separated by commas, semicolons, tabs or spaces."
     )
