@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 Value = TypeVar("Value", float, Floats)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Bowl:
     """The cost as a function of slope and intercept: a bowl with one lowest point."""
 

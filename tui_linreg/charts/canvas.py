@@ -130,7 +130,8 @@ class Canvas:
 
     def _overlay(self, glyphs: Glyphs, ink: Ink) -> None:
         drawn = glyphs != BLANK
+        old, new = self.glyphs[drawn], glyphs[drawn]
         # Braille dots of one ink share a cell; a different ink takes the cell over.
-        shared = (self.inks == ink.value) & (self.glyphs >> 8 == _BRAILLE >> 8)
-        np.copyto(self.glyphs, np.where(shared, self.glyphs | glyphs, glyphs), where=drawn)
+        shared = (self.inks[drawn] == ink.value) & (old >> 8 == _BRAILLE >> 8)
+        self.glyphs[drawn] = np.where(shared, old | new, new)
         self.inks[drawn] = ink.value

@@ -38,8 +38,13 @@ def frame(width: int, height: int, x_ticks: Ticks, y_ticks: Ticks) -> Glyphs:
 
 def stroke(width: int, height: int, x: Floats, y: Floats, marker: str) -> Glyphs:
     """The line through these points, in a view from 0 to 1 each way. NaN makes a gap."""
+    return _stroked(width, height, x.tobytes() + y.tobytes(), marker)
+
+
+@lru_cache(maxsize=64)
+def _stroked(width: int, height: int, coordinates: bytes, marker: str) -> Glyphs:
     dots = np.array([width * DOTS_ACROSS, height * DOTS_DOWN])
-    points, joined = _clipped(np.stack([x, y], axis=1))
+    points, joined = _clipped(np.frombuffer(coordinates).reshape(2, -1).T)
     points = np.minimum((points * dots).astype(np.int64), dots - 1)
     # On whole dots, most of a long curve repeats itself, and most frames repeat the last.
     moves = np.ones(len(points), np.bool_)

@@ -78,9 +78,7 @@ class LinregApp(App[None]):
         )
         self.inputs += request.identity()
         self.dashboard.attach(Controls(self, self.player))
-        # A dialog holds the run, so that what one types applies to the step that one saw.
-        play = self.player.run(self.dashboard.show, lambda: self.screen is not self.dashboard)
-        self.run_worker(play, group="player", exclusive=True)
+        self.run_worker(self.player.run(self.dashboard), group="player", exclusive=True)
 
     def report(self, error: InputError) -> None:
         """A failure leaves the run as it was. With no run to go back to, it ends the app."""

@@ -70,6 +70,15 @@ class Dashboard(Screen[None]):
         self.arrange_panes()
         self.show()
 
+    @property
+    def is_held(self) -> bool:
+        """A dialog holds the run, so that what one types applies to the step that one saw."""
+        return self.app.screen is not self
+
+    @property
+    def is_painted(self) -> bool:
+        return not any(pane.awaits_paint for pane in self.panes)
+
     def show(self) -> None:
         """Bring every pane to the selected step, all in the same frame."""
         if self.controls:
@@ -104,7 +113,6 @@ class Dashboard(Screen[None]):
         except InputError as error:
             self.notify(str(error), severity="error", markup=False)
         self.show()
-        self.controls.player.make_way()
 
     async def on_hints_pane_pressed(self, message: HintsPane.Pressed) -> None:
         await self.action_press(message.index)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from math import inf
 from time import perf_counter
+from typing import Protocol
 
 from ..charts.view import View
 from ..lessons import Lesson
@@ -13,9 +14,21 @@ from ..settings import MAX_STEPS
 
 FRAME = 1 / 60
 _STEPPING_TIME = 0.003  # of each frame at most, so that drawing and keys never wait long
-_KEY_HEAD_START = 0.006  # for a key's own frame to reach the terminal before ours is begun
-_SLICE = 1536
+_KEY_GAP = 0.001  # of quiet before each frame, in which a waiting key gets through
+_SLICE = 1024
 _LONGEST_GAP = 0.25  # a suspended process should not leap ahead when it wakes
+
+
+class Stage(Protocol):
+    """Where a player shows its steps."""
+
+    @property
+    def is_held(self) -> bool: ...
+
+    @property
+    def is_painted(self) -> bool: ...
+
+    def show(self) -> None: ...
 
 
 class Player:
@@ -27,7 +40,6 @@ class Player:
         self.awaits_answer = lesson is not None  # until the lesson has played
         self._goal: int | None = None  # a step to hurry to and pause at
         self._owed = 0.0  # the part of a step that is due
-        self._key_time = -inf
         self._wake = asyncio.Event()
 
     @property
@@ -66,29 +78,23 @@ class Player:
             self.play()
             self._owed = 0.0  # let step 0 be seen
 
-    def make_way(self) -> None:
-        """A key has just been answered: let that be painted first."""
-        self._key_time = perf_counter()
-
     def settle(self) -> None:
         """Take note of a run that has just ended."""
         if self.session.ending:
             self.pause()
             self.awaits_answer = False
 
-    async def run(self, show: Callable[[], None], is_held: Callable[[], bool]) -> None:
+    async def run(self, stage: Stage) -> None:
         """The worker: step a little, show it, and sleep until the next frame is due."""
         while True:
             last = due = perf_counter()
             while self.playing:
                 # Deadlines do not drift as sleeps would. After a slow frame we do not hurry.
-                due = max(due + FRAME, perf_counter() + 0.001)
-                await asyncio.sleep(due - perf_counter())
-                while perf_counter() < self._key_time + _KEY_HEAD_START < due + FRAME:
-                    await asyncio.sleep(0.001)
+                due = max(due + FRAME, perf_counter())
+                await _quiet_moment(stage, due)
                 elapsed, last = perf_counter() - last, perf_counter()
-                if self.playing and not is_held() and self._advance(min(elapsed, _LONGEST_GAP)):
-                    show()
+                if self.playing and not stage.is_held and self._advance(min(elapsed, _LONGEST_GAP)):
+                    stage.show()
             self._wake.clear()
             await self._wake.wait()
 
@@ -104,3 +110,12 @@ class Player:
         if session.step == self._goal:
             self.pause()
         return count > 0
+
+
+async def _quiet_moment(stage: Stage, due: float) -> None:
+    """Sleep until a frame is due. Keys and their painting go first, even on a slow machine."""
+    while perf_counter() < due + 2 * FRAME:
+        was_painted = stage.is_painted
+        await asyncio.sleep(max(_KEY_GAP, due - _KEY_GAP - perf_counter()))
+        if was_painted and stage.is_painted:
+            return

@@ -28,6 +28,7 @@ class Pane(Widget):
     def __init__(self, name: str) -> None:
         super().__init__(id=name)
         self.player: Player | None = None
+        self.awaits_paint = False
         self._rows: list[Line] = []
         self._strips: dict[int, Strip] = {}
         self._drawn_for: tuple[Size, tuple[Style, ...]] | None = None
@@ -46,10 +47,13 @@ class Pane(Widget):
         return (x, y) if 0 <= x < width and 0 <= y < height else None
 
     def show(self) -> None:
+        self.awaits_paint &= self.display  # a pane that was hidden meanwhile is never painted
         if changed := self._redraw():
+            self.awaits_paint = True
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        self.awaits_paint = False
         size, styles = self.size, ink_styles(self.app.theme_variables, self.app.no_color)
         if (size, styles) != self._drawn_for:
             self._drawn_for, self._strips = (size, styles), {}
