@@ -139,5 +139,11 @@ def test_bulk_conversion_reads_odd_cells_as_the_careful_path_does(read):
     assert read(column(["$1,000.50"] * 3000 + odd)).y[3000:].tolist() == expected
 
 
-def test_an_impossible_date_is_skipped(read):
-    assert read(dated(["2024-02-28", "2024-02-30", "2024-03-01"])).skipped_lines == (3,)
+def test_a_thousands_point_late_among_decimal_commas(read):
+    data = read("x;y\n" + "1,5;2,5\n" * 40_000 + "3;1.200\n")
+    assert (data.x[-2:].tolist(), data.y[-2:].tolist()) == ([1.5, 3], [2.5, 1200])
+
+
+@pytest.mark.parametrize("impossible", ["2024-02-30", "0000-01-01"])
+def test_an_impossible_date_is_skipped(read, impossible):
+    assert read(dated(["2024-02-28", impossible, "2024-03-01"])).skipped_lines == (3,)

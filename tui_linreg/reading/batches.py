@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..descent import Floats
 from ..errors import InputError
 from .layout import Layout
 from .source import Progress
@@ -28,7 +29,15 @@ class Batch:
         self.next_table: int | None = None  # the line on which another table begins
         self.line_numbers: Sequence[int] = range(first_line, first_line + len(self.lines))
 
-    def as_grid(self, columns: list[int], dtype: type) -> NDArray[Any] | None:
+    def as_floats(self, columns: list[int], decimal_mark: str) -> Floats | None:
+        """The columns as numbers, or None if some cell needs a closer look."""
+        if decimal_mark == ".":
+            return self._as_grid(self.lines, columns, float)
+        if self._layout.separator == "," or "." in self._text:
+            return None
+        return self._as_grid(self._text.replace(",", ".").split("\n"), columns, float)
+
+    def _as_grid(self, lines: list[str], columns: list[int], dtype: type) -> NDArray[Any] | None:
         """The columns by NumPy's parser, or None if some line is not a plain, full row."""
         separator, width = self._layout.separator, self._layout.row_width
         spaced = separator in TOKENS
@@ -44,7 +53,7 @@ class Batch:
             return None
         with suppress(ValueError):
             grid: NDArray[Any] = np.loadtxt(
-                self.lines,
+                lines,
                 dtype,
                 comments=None,
                 delimiter=None if spaced else separator,
@@ -58,7 +67,7 @@ class Batch:
 
     def cells(self, columns: list[int]) -> list[list[str]]:
         """The cells of each column, leaving out blank rows."""
-        grid = self.as_grid(columns, object)
+        grid = self._as_grid(self.lines, columns, object)
         if grid is not None and not (grid == "").all(axis=1).any():
             return [column.tolist() for column in grid.T]
         layout, numbers, rows = self._layout, [], []

@@ -11,7 +11,7 @@ from ..dataset import Dataset
 from ..descent import Floats
 from ..errors import InputError
 from ..formatting import quoted
-from .batches import batches
+from .batches import Batch, batches
 from .choosing import choose_columns
 from .clock import ClockColumn
 from .dates import DateColumn
@@ -21,6 +21,7 @@ from .source import Progress
 from .splitting import Kind
 from .table import Table, blamed_on
 
+Reader = NumberColumn | DateColumn | ClockColumn
 _SUMMARY = re.compile(
     r"(?:^|[,;|\t])[\s\"]*(?:(?P<total>(?:grand )?totals?)|sum|summe|gesamt|mean|average|avg)"
     r"[:\"]*(?:[,;|\s]|$)",
@@ -50,14 +51,7 @@ def read_dataset(
         line_numbers: list[Sequence[int]] = []
         notes = list(table.notes)
         for batch in batches(table, progress):
-            plain = [r for r in readers if isinstance(r, NumberColumn) and r.bulk_mark == "."]
-            if len(plain) == 2 and (grid := batch.as_grid(indices, float)) is not None:
-                for number_column, values in zip(plain, grid.T, strict=True):
-                    number_column.add_values(values, ".")
-            else:
-                for reader, cells in zip(readers, batch.cells(indices), strict=True):
-                    if cells:
-                        reader.add(cells)
+            _read_batch(batch, readers, indices)
             line_numbers.append(batch.line_numbers)
             if batch.next_table:
                 notes.append(f"Line {batch.next_table} starts another table, which was left out.")
@@ -77,9 +71,7 @@ def read_dataset(
     return Dataset.of(x, y, table.name, x_name, y_name, line_of, tuple(notes))
 
 
-def _reader(
-    column: Column, table: Table, selection: Selection
-) -> NumberColumn | DateColumn | ClockColumn:
+def _reader(column: Column, table: Table, selection: Selection) -> Reader:
     if column.kind is Kind.TIME:
         return ClockColumn(column.label)
     if column.kind is Kind.DATE:
@@ -89,6 +81,19 @@ def _reader(
     # Where decimal commas are at home, 1.234 may well be over a thousand.
     commas_nearby = "," in proofs or (table.layout.separator == ";" and "." not in proofs)
     return NumberColumn(column.label, column.sample, selection.decimal, commas_nearby)
+
+
+def _read_batch(batch: Batch, readers: list[Reader], indices: list[int]) -> None:
+    numeric = [reader for reader in readers if isinstance(reader, NumberColumn)]
+    mark = numeric[0].bulk_mark if len(numeric) == 2 else ""
+    grid = batch.as_floats(indices, mark) if mark and mark == numeric[1].bulk_mark else None
+    if grid is not None:
+        for column, values in zip(numeric, grid.T, strict=True):
+            column.add_values(values, mark)
+        return
+    for reader, cells in zip(readers, batch.cells(indices), strict=True):
+        if cells:
+            reader.add(cells)
 
 
 def _drop_summary_rows(text: str, x: Floats, y: Floats) -> list[str]:

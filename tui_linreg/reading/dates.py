@@ -27,7 +27,8 @@ _DATE = re.compile(
     r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?)?",
     re.ASCII,
 )
-_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?", re.ASCII)
+_ZEROED = str.maketrans("123456789", "0" * 9)
+_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?)?")
 _QUARTER = re.compile(r"(\d{4})?[-/ ]?[Qq]([1-4])(?(1)|[-/ ]?(\d{4}))", re.ASCII)
 _SERIAL, _SERIAL_AT_EPOCH = r"[2-6]\d{4}(?:\.\d+)?", 25569  # days, as spreadsheets count them
 _CODED = re.compile(rf"\d{{8}}|{_SERIAL}")
@@ -93,6 +94,14 @@ def _midnight(year: str, month: str, day: str) -> float:
     return (date - _EPOCH).total_seconds()
 
 
+def _are_iso(cells: list[str]) -> bool:
+    """Whether NumPy reads them as parse_date would. A column has many dates but few shapes."""
+    text = "\n".join(cells)
+    shapes = text.translate(_ZEROED).split("\n")
+    is_plain = len(shapes) == len(cells) and "0000-" not in text
+    return is_plain and all(map(_ISO_SHAPE.fullmatch, set(shapes)))
+
+
 class DateColumn:
     def __init__(self, name: str, told: str | None) -> None:
         self.name, self._told = name, told
@@ -100,7 +109,7 @@ class DateColumn:
         self._example = ""
 
     def add(self, cells: list[str]) -> None:
-        if all(map(_ISO.fullmatch, cells)):
+        if _are_iso(cells):
             with suppress(ValueError):  # such as 30 February
                 seconds = np.array(cells, "datetime64[us]").astype(np.int64) / 1e6
                 self._batches.append(np.broadcast_to(seconds[:, None], (len(cells), len(ORDERS))))
