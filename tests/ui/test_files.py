@@ -68,4 +68,5 @@ async def test_exports_never_replace_a_file(folder):
     ]
     svg = (folder / "Test_Dataset-screen.svg").read_text(encoding="utf-8")
     assert "Diagnosis" in "".join(ElementTree.fromstring(svg).itertext())
+    assert "preserve" in ElementTree.fromstring(svg).attrib.values()
     assert "url(http" not in svg.replace('"', "")

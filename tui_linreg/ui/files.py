@@ -79,7 +79,9 @@ class Files:
 
     def screen_as_svg(self) -> str:
         """Self-contained: opening it fetches no font."""
-        return _WEB_FONTS.sub("", self.app.export_screenshot(title="tui-linreg", simplify=True))
+        svg = _WEB_FONTS.sub("", self.app.export_screenshot(title="tui-linreg", simplify=True))
+        # Some viewers would drop leading blanks, and so move labels away from their ticks.
+        return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
 
     async def _open(self, request: Request, job: Job[Session] | None) -> None:
         from .opening import load
