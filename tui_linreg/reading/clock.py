@@ -14,6 +14,11 @@ CLOCK = re.compile(
 )
 
 
+def hour_of_day(hour: int, half: str) -> int:
+    """On a 24-hour clock, given "am", "pm" or neither."""
+    return hour % 12 + 12 * (half.lower() == "pm") if half else hour
+
+
 class ClockColumn:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -47,5 +52,4 @@ class ClockColumn:
             return nan
         first, second, third, half = match.groups("")
         self._examples.setdefault(bool(third or half), cell)
-        whole = int(first) % 12 + 12 * (half.lower() == "pm") if half else int(first)
-        return whole + float(second) / 60 + float(third or 0) / 3600
+        return hour_of_day(int(first), half) + float(second) / 60 + float(third or 0) / 3600

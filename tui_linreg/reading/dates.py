@@ -11,6 +11,7 @@ import numpy as np
 from ..descent import Floats
 from ..errors import AmbiguityError
 from ..formatting import quoted
+from .clock import hour_of_day
 from .numbers import unquoted
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -51,7 +52,7 @@ def parse_date(cell: str) -> tuple[float, ...]:
     if not match:
         return _NO_DATE
     first, separator, second, third, hour, minute, seconds, half, sign, *zone = match.groups("")
-    hours = int(hour or 0) % 12 + 12 * (half == "pm") if half else int(hour or 0)
+    hours = hour_of_day(int(hour or 0), half)
     offset = (-1 if sign == "-" else 1) * (int(zone[0] or 0) * 3600 + int(zone[1] or 0) * 60)
     time = hours * 3600 + int(minute or 0) * 60 + float(seconds or 0) - offset
     return tuple(day + time for day in _midnights(first, separator, second, third))
