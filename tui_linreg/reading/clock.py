@@ -44,7 +44,8 @@ class ClockColumn:
         if (gaps < 0).any() and (values[known] < 24).all() and (gaps % 24 < 6).all():
             values[known] += 24 * np.cumsum(gaps < 0)
             notes.append(f"{self.name} passes midnight, so it counts on from 24.")
-        return values, f"{self.name} (hours)" if True in self._examples else self.name, notes
+        unit = "decimal hours" if True in self._examples else "decimal"  # 10.05 is not 10:05
+        return values, f"{self.name} ({unit})", notes
 
     def _read(self, cell: str) -> float:
         match = CLOCK.fullmatch(cell.strip())
