@@ -1,17 +1,19 @@
 """Data and independent references that several test files share."""
 
+import math
+
 import numpy as np
 
-from tui_linreg.dataset import Dataset
-from tui_linreg.plan import Plan
-from tui_linreg.session import Session
+from tui_linreg.engine.dataset import Dataset
+from tui_linreg.session.plan import Plan
+from tui_linreg.session.session import Session
 
 X = np.arange(1.0, 11.0)
 Y = np.array([100, 200, 300, 400, 600, 500, 700, 800, 900, 1000.0])
 
 
 def session_of(x=X, y=Y, **options):
-    return Session(Dataset.of(np.array(x, float), np.array(y, float)), Plan.of(**options))
+    return Session(Dataset.of(np.array(x, float), np.array(y, float)), Plan.of(options))
 
 
 def textbook_descent(x, y, rate, steps, m=0.0, b=0.0):
@@ -24,6 +26,51 @@ def textbook_descent(x, y, rate, steps, m=0.0, b=0.0):
         rows.append((m, b, dm, db, sum(e * e for e in errors) / n))
         m, b = m - rate * dm, b - rate * db
     return np.array(rows)
+
+
+def literal_descent(x, y, steps, batches=None, **options):
+    """Any method, point by point, from the equations in PyTorch's manual: rows of m and b."""
+    get, line = options.get, list(options.get("start", (0.0, 0.0)))
+    rows, first, second = [tuple(line)], [0.0, 0.0], [0.0, 0.0]
+    name, beta, (beta1, beta2) = get("optimizer"), get("momentum", 0.9), get("betas", (0.9, 0.999))
+    kind, _, numbers = get("schedule", "constant").partition(":")
+    numbers = [float(number) for number in numbers.split(",") if number]
+    for k in range(steps):
+        rate = options["lr"] * {
+            "constant": lambda k: 1,
+            "inverse": lambda k: 1 / (1 + numbers[0] * k),
+            "step": lambda k: numbers[1] ** (k // numbers[0]),
+            "cosine": lambda k: (1 + math.cos(math.pi * k / steps)) / 2,
+        }[kind](k)  # fmt: skip
+        batch, gradient = range(len(x)) if batches is None else batches[k], [0.0, 0.0]
+        factor = (1 if "half" in get("cost", "") else 2) / (
+            1 if "sse" in get("cost", "") else len(batch)
+        )
+        for i in batch:
+            error = line[0] * x[i] + line[1] - y[i]
+            gradient = [gradient[0] + factor * error * x[i], gradient[1] + factor * error]
+        for n, g in enumerate(gradient):
+            if name in ("momentum", "nesterov"):
+                first[n] = beta * first[n] + g
+                g = first[n] if name == "momentum" else g + beta * first[n]
+            elif name == "adagrad":
+                second[n] += g * g
+                g /= math.sqrt(second[n]) + 1e-10
+            elif name == "rmsprop":
+                second[n] = 0.99 * second[n] + 0.01 * g * g
+                g /= math.sqrt(second[n]) + 1e-8
+            elif name == "adam":
+                first[n] = beta1 * first[n] + (1 - beta1) * g
+                second[n] = beta2 * second[n] + (1 - beta2) * g * g
+                spread = math.sqrt(second[n] / (1 - beta2 ** (k + 1)))
+                g = first[n] / (1 - beta1 ** (k + 1)) / (spread + 1e-8)
+            line[n] -= rate * g * (get("hold") != "mb"[n])
+        rows.append(tuple(line))
+    return np.array(rows)
+
+
+def path_of(run):
+    return [run.line(step) for step in range(run.last_step + 1)]
 
 
 def noisy_line(seed, count=30):

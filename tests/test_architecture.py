@@ -1,31 +1,27 @@
-import ast
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-import tui_linreg
-
-PACKAGE = Path(tui_linreg.__file__).parent
-LAYERS = ["descent", "run", "diagnosis", "session", "charts", "ui", "cli"]
+ROOT = Path(__file__).parents[1]
+LINT = "from importlinter.cli import lint_imports; raise SystemExit(lint_imports(no_cache=True))"
 
 
-def imports():
-    """Pairs of a module's top-level name within the package and a name that it imports."""
-    for path in PACKAGE.rglob("*.py"):
-        parts = path.relative_to(PACKAGE).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((parts[0], alias.name.split(".")[0]) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level in (0, len(parts)):
-                yield parts[0], (node.module or "").split(".")[0]
+def lint(folder):
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", LINT], cwd=folder, capture_output=True
+    )
+    return done.returncode, done.stdout.decode()
 
 
-def test_each_ui_library_has_one_importer():
-    assert {module for module, name in imports() if name == "textual"} == {"ui"}
-    assert {module for module, name in imports() if name == "plotext"} == {"charts"}
+def test_the_contracts_in_pyproject_hold():
+    status, report = lint(ROOT)
+    assert status == 0, report
 
 
-def test_imports_run_one_way():
-    for module, name in imports():
-        if name in LAYERS and module in LAYERS:
-            assert LAYERS.index(name) < LAYERS.index(module), (module, name)
-        elif name in ("charts", "ui"):
-            raise AssertionError(f"{module} imports {name}")
+def test_they_would_catch_the_maths_importing_the_app(tmp_path):
+    shutil.copytree(ROOT / "tui_linreg", tmp_path / "tui_linreg")
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    with (tmp_path / "tui_linreg/descent.py").open("a") as descent:
+        descent.write("from . import ui\n")
+    assert "tui_linreg.descent is not allowed to import tui_linreg.ui" in lint(tmp_path)[1]

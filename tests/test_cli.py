@@ -1,32 +1,20 @@
 import csv
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.helpers import X, Y
 from tui_linreg import fit
-from tui_linreg.cli import main
-from tui_linreg.lessons import DEFAULT_FILE, bundled_lessons
+from tui_linreg.session.lessons import DEFAULT_FILE, bundled_lessons
 
 APP = [sys.executable, "-m", "tui_linreg"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
-
-
-@pytest.fixture
-def cli(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
-
-    def run(line, *more):
-        status = main([*line.split(), *map(str, more)])
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_the_documented_results(cli):
@@ -121,6 +109,27 @@ def test_half_mse_keeps_the_mse_in_json(cli):
         ("--lesson nope", "false-convergence"),
         ("--json --plot", "JSON alone"),
         ("--history no/such/folder.csv", "does not exist"),
+        ("--steps -1", "whole number"),
+        ("--steps 1.5", "whole number"),
+        ("--steps 5 --tol 1", "cannot go with --tol"),
+        ("--steps 5 --max-iter 9", "cannot go with --max-iter"),
+        ("--hold x", "one of m, b"),
+        ("--notation ab", "one of mb, wb, theta"),
+        ("--predict soon", "Cannot predict"),
+        ("--optimizer adam --momentum 0.5", "tunes momentum or nesterov"),
+        ("--momentum 1", "below 1"),
+        ("--betas 0.9", "two numbers"),
+        ("--batch-size 0", "whole number"),
+        ("--schedule step:10", "step:N,F"),
+        ("--schedule step:10,2", "at most 1"),
+        ("--lr 0.1,0.2 --batch-size 1,2", "varies one setting"),
+        ("--figure fit.jpg", ".png, .svg"),
+        ("--figure a.png --charts pie", "one of fit"),
+        ("--charts fit", "needs --figure"),
+        ("--encoding klingon", "no encoding"),
+        ("--xvals 1,000,2,000 --yvals 1,2,3,4", "ambiguous"),
+        ("- --check -", "only once"),
+        ("--check missing.txt", "No such file"),
         ("--frobnicate", "unrecognized"),
     ],
 )
@@ -155,7 +164,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
 
     (tmp_path / "h.csv").write_text("precious")
     done = subprocess.run(
-        [*APP, "--history", tmp_path / "h.csv"],
+        [*APP, "--force", "--history", tmp_path / "h.csv"],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
         capture_output=True,
         text=True,
@@ -226,6 +235,9 @@ LESSONS = {
     "over-the-limit": ("diverged", -3135212, -450351),
     "unscaled": ("max_iter", 12.61, 97.1),
     "false-convergence": ("stalled", 6.3, 0.05),
+    "noise": ("max_iter", None, None),
+    "momentum": ("converged", 98.788, 6.667),
+    "adam": ("converged", None, None),
     "outlier": ("converged", 4.673, -8.8),
 }
 
@@ -233,9 +245,17 @@ LESSONS = {
 @pytest.mark.parametrize("name", bundled_lessons())
 def test_each_lesson_ends_as_its_answer_says(cli, name):
     summary = json.loads(cli("--json --lesson", name)[1])
+    if name == "momentum":
+        assert [round(run["iterations"], -1) for run in summary] == [5500, 430]
+        summary = summary[1]
     status, *line = LESSONS[name]
     assert summary["status"] == status
-    assert [summary["slope"], summary["intercept"]] == pytest.approx(line, rel=1e-3, abs=0.03)
+    assert (summary["verdict"] == "hovering") == (name == "noise")
+    if name == "noise":
+        cured = json.loads(cli("--json --schedule cosine --lesson", name)[1])
+        assert cured["mse"] - cured["lowest_mse"] < (summary["mse"] - summary["lowest_mse"]) / 10
+    elif name != "adam":
+        assert [summary["slope"], summary["intercept"]] == pytest.approx(line, rel=1e-3, abs=0.03)
 
 
 def test_a_teacher_can_add_a_lesson_without_code(cli, tmp_path):
@@ -248,3 +268,95 @@ def test_a_teacher_can_add_a_lesson_without_code(cli, tmp_path):
     assert out.endswith("Lesson: T\nQ?\nA.\n")
     (tmp_path / "mine.toml").write_text(text + "rate=1")
     assert 'the key "rate"' in cli("--lesson mine.toml")[2]
+
+
+def test_the_course_example_completes(cli):
+    status, out, _ = cli("--xvals 1,2 --yvals 300,500 --cost half-mse --lr 0.01 --steps 10000")
+    assert (status, "slope = 199.9929, intercept = 100.0116" in out) == (0, True)
+    assert cli("--lr 0.03 --steps 9")[0] == 1
+
+
+def test_a_small_slope_over_large_x_gets_the_digits_that_it_needs(cli):
+    out = cli("--xvals 240000,20000,130000 --yvals 3352,8071,5711")[1]
+    assert "slope = -0.02145, intercept = 8499.8333" in out
+
+
+def test_notation_changes_labels_and_not_names(cli):
+    assert "θ₁ and θ₀ match" in cli("--notation theta")[1]
+    assert "Distance from it    w " in cli("--notation wb --history h.csv")[1]
+    assert Path("h.csv").read_text().startswith("step,lr,m,b,grad_m,grad_b,mse\n")
+
+
+def test_predictions(cli):
+    summary = json.loads(cli("--xvals 1,2,3 --yvals 3,5,7 --predict 2.5,-10 --json")[1])
+    assert (summary["predictions"], summary["extrapolated"]) == (
+        pytest.approx([6, -19]),
+        [False, True],
+    )
+    out = cli("--xvals 1,2,3 --yvals 3,5,7 --predict 2.5,-10")[1]
+    assert "At x = 2.5, y = 6.0000\nAt x = -10, y = -19.0000 (extrapolated" in out
+    assert "did not converge, so these" in cli("--predict 3 --lr 1e-6")[1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "asked", "expected"),
+    [
+        ("28/02/2024;1\n01/03/2024;3", "02/03/2024,2024-02-29", [4, 2]),
+        ("Jan 30, 2024;1\nJan 31, 2024;2", "Feb 2, 2024,Feb 3, 2024", [4, 5]),
+        ("1,5;3\n2,5;5", "3,5", [7]),
+        ("1,5;3\n2,5;5", "3,5;4", [7, 8]),
+        ("$1,000.50;1\n$2,000.50;2", "$3,000.50;4000.5", [3, 4]),
+        ("10:00;1\n11:00;3", "10:30", [2]),
+    ],
+)
+def test_x_is_given_as_the_file_writes_it(cli, rows, asked, expected):
+    Path("d.csv").write_text(f"x;y\n{rows}\n")
+    assert json.loads(cli("d.csv --json --predict", asked)[1])["predictions"] == pytest.approx(
+        expected
+    )
+
+
+def test_history_replaces_only_its_own_kind(cli):
+    for old, status in [("", 0), ("x,y\n1,2\n", 2), ("step,lr,m,b,my notes\n", 2)]:
+        Path("h.csv").write_text(old)
+        assert cli("--steps 1 --history h.csv")[0] == status
+        assert (Path("h.csv").read_text() == old) == bool(status)
+    assert cli("--steps 1 --force --optimizer adam --history h.csv")[0] == 0
+    assert cli("--steps 1 --history h.csv")[0] == 0
+    Path("l.toml").write_text('title="T"\nquestion="Q"\nanswer="A"')
+    assert "the input file" in cli("--lesson l.toml --force --history l.toml")[2]
+
+
+@posix
+@pytest.mark.parametrize("stream", ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>"])
+def test_a_stream_is_written_to_and_never_replaced(tmp_path, stream):
+    (tmp_path / "log").write_text("earlier\n")
+    line = f'"$@" --steps 1 --history {stream} log'
+    subprocess.run(["sh", "-c", line, "sh", *APP], cwd=tmp_path, check=True, capture_output=True)
+    assert (tmp_path / "log").read_text().startswith("earlier\nstep,lr,m,b,")
+
+
+def test_running_out_of_memory_is_one_message(cli, monkeypatch):
+    monkeypatch.setattr(np, "empty", lambda *_, **__: bytearray(1 << 62))
+    assert cli("") == (2, "", "tui-linreg: Out of memory. Try a smaller file, or fewer steps.\n")
+
+
+def test_the_history_names_a_method_that_is_not_plain(cli):
+    cli(
+        "--optimizer momentum --batch-size 4 --schedule step:2,0.5 --lr 0.004 --steps 3 --history h.csv"
+    )
+    rows = list(csv.DictReader(Path("h.csv").read_text().splitlines()))
+    assert [(row["lr"], row["epoch"]) for row in rows] == [("0.004", "1")] * 2 + [
+        ("0.002", "1"),
+        ("0.002", "2"),
+    ]
+    assert [rows[0][key] for key in ("optimizer", "batch_size", "schedule")] == [
+        "momentum",
+        "4",
+        "step:2,0.5",
+    ]
+
+
+def test_shell_completion_knows_the_options_and_their_choices(cli):
+    script = cli("--completion bash")[1]
+    assert ("--optimizer" in script, "nesterov" in script) == (True, True)

@@ -1,7 +1,7 @@
-"""Watch gradient descent fit y = mx + b. `fit` offers the same run without the screen."""
+"""Watch gradient descent fit y = mx + b. `fit` and `check` do their work without the screen."""
 
-from .api import Result, fit
-from .errors import InputError
+from .api import Result, check, fit
+from .errors import InputError, PredictionWarning
 
-__all__ = ["InputError", "Result", "fit"]
-__version__ = "0.1.0"
+__all__ = ["InputError", "PredictionWarning", "Result", "check", "fit"]
+__version__ = "0.2.0"

@@ -1,96 +1,72 @@
-"""Batch gradient descent for the line ŷ = mx + b.
+"""Batch gradient descent for the line ŷ = mx + b, as a textbook gives it.
 
-The cost of a line is its mean squared error, and its gradient points uphill:
-
-    MSE     =  (1/n) Σ (y − ŷ)²
-    ∂MSE/∂m = −(2/n) Σ (y − ŷ)·x
-    ∂MSE/∂b = −(2/n) Σ (y − ŷ)
-
-Multiply the sums out and the data appears only through its means, variance and covariance.
-We take those once, so a step costs the same for ten points as for ten million.
+This file needs only NumPy. Copy it anywhere, and run it: python descent.py
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from math import sqrt
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-# Each formula serves a single step and a whole array of steps alike.
-Value = TypeVar("Value", float, Floats)
+Value = TypeVar("Value", float, Floats)  # one number, or a whole array of them
 
 
-@dataclass(frozen=True, slots=True)
-class Bowl:
-    """The cost as a function of slope and intercept: a bowl with one lowest point."""
+def predict(x: Value, slope: float, intercept: float) -> Value:
+    """The forward pass: ŷ = mx + b."""
+    return slope * x + intercept
 
-    mean_x: float
-    mean_y: float
-    variance_x: float
-    covariance: float
-    lowest_mse: float
-    weight: float = 1.0  # the cost is weight × MSE; many courses use ½
 
-    def gradient(self, slope: Value, intercept: Value) -> tuple[Value, Value]:
-        """(∂cost/∂m, ∂cost/∂b) at this line."""
-        mean_error = slope * self.mean_x + intercept - self.mean_y
-        mean_error_times_x = slope * self.variance_x - self.covariance + mean_error * self.mean_x
-        return 2.0 * self.weight * mean_error_times_x, 2.0 * self.weight * mean_error
+def residuals(x: Floats, y: Floats, slope: float, intercept: float) -> Floats:
+    """How far each point lies above the line: y − ŷ."""
+    return y - predict(x, slope, intercept)
 
-    def cost(self, slope: Value, intercept: Value) -> Value:
-        return self.lowest_cost + self.excess(slope, intercept)
 
-    def excess(self, slope: Value, intercept: Value) -> Value:
-        """The cost above the lowest. As a sum of two squares it keeps its digits down there."""
-        tilt = (slope - self.covariance / self.variance_x) * sqrt(self.variance_x)
-        mean_error = slope * self.mean_x + intercept - self.mean_y
-        return self.weight * (tilt * tilt + mean_error * mean_error)
+def cost(x: Floats, y: Floats, slope: float, intercept: float) -> float:
+    """The mean squared error: MSE = (1/n) Σ (y − ŷ)²."""
+    residual = residuals(x, y, slope, intercept)
+    return float(np.mean(residual**2))
 
-    @property
-    def lowest_cost(self) -> float:
-        return self.weight * self.lowest_mse
 
-    @property
-    def minimum(self) -> tuple[float, float]:
-        """The least-squares line. It judges a run; the descent never sees it."""
-        slope = self.covariance / self.variance_x
-        return slope, self.mean_y - slope * self.mean_x
+def gradient(x: Floats, y: Floats, slope: float, intercept: float) -> tuple[float, float]:
+    """How fast the cost rises with each parameter. Together they point straight uphill."""
+    residual = residuals(x, y, slope, intercept)
+    slope_gradient = -2 * np.mean(residual * x)  # ∂MSE/∂m = −(2/n) Σ (y − ŷ)·x
+    intercept_gradient = -2 * np.mean(residual)  # ∂MSE/∂b = −(2/n) Σ (y − ŷ)
+    return float(slope_gradient), float(intercept_gradient)
+
+
+def update(parameter: Value, uphill: Value, learning_rate: Value) -> Value:
+    """One step downhill: θ ← θ − α·∂MSE/∂θ."""
+    return parameter - learning_rate * uphill
 
 
 def descend(
-    bowl: Bowl, slope: float, intercept: float, learning_rate: float
-) -> Iterator[tuple[float, float]]:
-    """Yield the slope and intercept after each step downhill, for ever."""
-    while True:
-        slope_gradient, intercept_gradient = bowl.gradient(slope, intercept)
-        slope -= learning_rate * slope_gradient
-        intercept -= learning_rate * intercept_gradient
-        yield slope, intercept
+    x: Floats, y: Floats, learning_rate: float, tolerance: float, max_steps: int = 10_000
+) -> tuple[int, float, float]:
+    """The number of steps taken, and the slope and intercept that they reached."""
+    # Start anywhere.
+    slope = 0.0
+    intercept = 0.0
+
+    for step in range(max_steps):
+        # Stop once the line is good enough.
+        if cost(x, y, slope, intercept) < tolerance:
+            return step, slope, intercept
+
+        # Take both gradients first, so that they belong to the same line.
+        slope_gradient, intercept_gradient = gradient(x, y, slope, intercept)
+
+        # Then move both parameters.
+        slope = update(slope, slope_gradient, learning_rate)
+        intercept = update(intercept, intercept_gradient, learning_rate)
+
+    return max_steps, slope, intercept
 
 
-def summarize(x: Floats, y: Floats) -> Bowl:
-    """Take the sums over the data."""
-    mean_x, centred_x = _centre(x)
-    mean_y, centred_y = _centre(y)
-    variance_x = float(centred_x @ centred_x)
-    covariance = float(centred_x @ centred_y)
-    residuals = centred_y - covariance / variance_x * centred_x
-    return Bowl(mean_x, mean_y, variance_x, covariance, float(residuals @ residuals))
-
-
-def shares(
-    x: Floats, residual: Floats, count: int, weight: float = 1.0
-) -> tuple[Floats, Floats, Floats]:
-    """What each of `count` points adds to the cost, to ∂cost/∂m and to ∂cost/∂b."""
-    part = weight * residual / count
-    return part * residual, -2 * part * x, -2 * part
-
-
-def _centre(values: Floats) -> tuple[float, Floats]:
-    """The mean, and the deviations from it over √n, so that a dot product is an average."""
-    mean = float(values.mean())
-    mean += float((values - mean).mean())  # recovers the digits that a large offset cost
-    return mean, (values - mean) / sqrt(len(values))
+if __name__ == "__main__":
+    x = np.array([1.0, 2.0, 3.0, 4.0, 5.0])
+    y = np.array([2.0, 4.0, 6.0, 8.0, 10.0])
+    steps, slope, intercept = descend(x, y, learning_rate=0.01, tolerance=1e-3)
+    print(f"Stopped at iteration {steps}, MSE={cost(x, y, slope, intercept):.6f}")
+    print(f"slope = {slope:.4f}, intercept = {intercept:.4f}")

@@ -6,10 +6,14 @@ class InputError(ValueError):
 
 
 class AmbiguityError(InputError):
-    """A column with more than one reading. `option` settles it, with one of `answers`."""
+    """Data with more than one reading. The setting `option` settles it, with one of `answers`."""
 
     def __init__(self, doubt: str, option: str, answers: dict[str, str]) -> None:
         flag = "--" + option.replace("_", "-")
         choices = " or ".join(f"{flag} {value} ({meaning})" for value, meaning in answers.items())
         super().__init__(f"{doubt} Settle it with {choices}.")
         self.doubt, self.option, self.answers = doubt, option, answers
+
+
+class PredictionWarning(Warning):
+    """A prediction lies outside the data, or comes from a run that did not converge."""

@@ -19,7 +19,7 @@ def fixed(value: float, places: int = 4) -> str:
 
 def cell(value: float, width: int, most: int = 7) -> str:
     """A number for a table: right-aligned after a space, with as many digits as fit."""
-    for digits in range(max(1, min(most, width - 4)), 0, -1):
+    for digits in range(max(1, min(most, width - 2)), 0, -1):
         text = f"{value + 0.0:#.{digits}g}".rstrip(".").replace(".e", "e")
         text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
         if len(text) < width - (width > 11):
@@ -33,9 +33,25 @@ def apart(first: float, second: float) -> tuple[str, str]:
     return brief(first, digits), brief(second, digits)
 
 
-def equation(slope: float, intercept: float) -> str:
-    sign = "−" if intercept < 0 else "+"
-    return f"y = {fixed(slope)}x {sign} {fixed(abs(intercept))}".replace("= -", "= −")
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0").replace("e-0", "e-").replace("e+", "e")
+
+
+def within(value: float, error: float) -> str:
+    """`fixed`, with as many more digits as it takes to be no further off than `error`."""
+    text = fixed(value)
+    for digits in range(4, 18):
+        if not abs(float(text) - value) > error:
+            break
+        if abs(float(longer := brief(value, digits)) - value) < abs(float(text) - value):
+            text = longer
+    return exact(float(text)) if 1e5 <= abs(value) < 1e15 else text
+
+
+def equation(slope: str, intercept: str) -> str:
+    sign = "−" if intercept.startswith("-") else "+"
+    return f"y = {slope}x {sign} {intercept.removeprefix('-')}".replace("= -", "= −")
 
 
 def counted(count: int, noun: str) -> str:

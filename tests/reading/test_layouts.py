@@ -84,7 +84,7 @@ def points(data):
 def test_named_columns_are_found(read, text):
     data = read(text)
     assert (points(data), data.skipped_rows) == (POINTS, 0)
-    assert (data.x_name.lower(), data.y_name.lower()) == ("x", "y")
+    assert (data.origin.x_name.lower(), data.origin.y_name.lower()) == ("x", "y")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,11 @@ def test_named_columns_are_found(read, text):
 )
 def test_the_only_two_numeric_columns_are_used(read, text, names):
     data = read(text)
-    assert (points(data), (data.x_name, data.y_name), data.skipped_rows) == (POINTS, names, 0)
+    assert (points(data), (data.origin.x_name, data.origin.y_name), data.skipped_rows) == (
+        POINTS,
+        names,
+        0,
+    )
 
 
 def test_columns_by_name_or_position(read):
@@ -138,14 +142,16 @@ def test_unusable_rows_are_skipped_and_located(read, text, lines):
 
 def test_a_second_table_is_left_out_and_said_to_be(read):
     data = read("x,y\n" + ROWS + "\nslope,intercept\n2.4,-0.2\n")
-    assert (points(data), data.notes) == (
+    assert (points(data), data.origin.notes) == (
         POINTS,
         ("Line 6 starts another table, which was left out.",),
     )
 
 
-def test_a_short_header_in_a_comma_file_is_pointed_out(read):
-    assert "one name short" in read("x,y\n1,2,5\n2,4,5\n").notes[0]
+def test_a_short_header_in_a_comma_file_is_a_question(read):
+    with pytest.raises(InputError, match="--row-names yes"):
+        read("x,y\n1,2,5\n2,4,7\n")
+    assert points(read("x,y\n1,2,5\n2,4,7\n", row_names="yes")) == [(2, 5), (4, 7)]
 
 
 def test_a_label_alone_does_not_make_a_summary_row(read):
@@ -158,11 +164,15 @@ def test_a_label_alone_does_not_make_a_summary_row(read):
 def test_encodings_and_line_ends(read, encoding, end):
     text = "température °C;coût €\n1;2,5 €\n2;4 €\n3;7,25 €\n".replace("\n", end)
     data = read(text.encode(encoding))
-    assert (points(data), data.x_name, data.y_name) == (POINTS, "température °C", "coût €")
+    assert (points(data), data.origin.x_name, data.origin.y_name) == (
+        POINTS,
+        "température °C",
+        "coût €",
+    )
 
 
 def test_short_utf8_is_not_taken_for_windows_1252(read):
-    assert read("µm;Ω\n" + "".join(f"{n};−{n}\n" for n in range(8))).y_name == "Ω"
+    assert read("µm;Ω\n" + "".join(f"{n};−{n}\n" for n in range(8))).origin.y_name == "Ω"
 
 
 def workbook(**sheets):

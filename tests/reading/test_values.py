@@ -19,7 +19,7 @@ def column(cells, header="x\ty", separator="\t"):
         (["1.234", "2.345"], [1.234, 2.345]),
         (["1\xa0234,5", "2'000", "3 000"], [1234.5, 2000, 3000]),
         (["12,34,567.5", "1"], [1234567.5, 1]),
-        (["$1,200.50", "-$3", "$-4", "($5.00)", "R$ 6"], [1200.5, -3, -4, -5, 6]),
+        (["$1,200.50", "-$3", "$-4", "($5.00)", "R$ 6"], [1200.5, -3, -4, -5]),
         (["12%", "7,5 %"], [12, 7.5]),
         (["−1", "2-", "１２"], [-1, -2, 12]),
         (["1,234E+02", "5"], [123.4, 5]),
@@ -55,8 +55,10 @@ def test_the_option_does_not_overrule_a_columns_own_proof(read):
 
 
 @pytest.mark.parametrize(("last", "first"), [("5,5", 1.234), ("5.5", 1234)])
-def test_proof_at_the_end_of_a_long_column_counts(read, last, first):
-    assert read(column(["1,234"] * 20_000 + [last])).y[0] == first
+def test_late_proof_counts_but_one_odd_cell_does_not(read, last, first):
+    assert read(column(["1,234"] * 20_000 + [last] * 1000)).y[0] == first
+    with pytest.raises(AmbiguityError):
+        read(column(["1,234"] * 20_000 + [last]))
 
 
 def test_late_proof_against_an_assumed_point_is_not_ignored(read):
@@ -88,7 +90,7 @@ def dated(dates):
 )
 def test_dates_count_days_from_the_earliest(read, dates):
     data = read(dated(dates))
-    assert (data.x.tolist(), data.x_name) == ([3, 0], "Date (days since 2024-02-28)")
+    assert (data.x.tolist(), data.origin.x_name) == ([3, 0], "Date (days since 2024-02-28)")
 
 
 def test_months_and_times_of_day(read):
@@ -99,7 +101,7 @@ def test_months_and_times_of_day(read):
 @pytest.mark.parametrize("quarters", [("2023Q4", "2024-Q2"), ("Q4 2023", "q2/2024")])
 def test_a_quarter_is_its_first_day(read, quarters):
     data = read(dated(quarters))
-    assert (data.x.tolist(), data.x_name) == ([0, 183], "Date (days since 2023-10-01)")
+    assert (data.x.tolist(), data.origin.x_name) == ([0, 183], "Date (days since 2023-10-01)")
 
 
 @pytest.mark.parametrize(
@@ -114,7 +116,7 @@ def test_a_quarter_is_its_first_day(read, quarters):
 )
 def test_times_without_a_date(read, times, values, name):
     data = read("level,time\n" + "".join(f"{n},{time}\n" for n, time in enumerate(times)))
-    assert (data.x.tolist(), data.x_name) == (pytest.approx(values), name)
+    assert (data.x.tolist(), data.origin.x_name) == (pytest.approx(values), name)
 
 
 def test_aligned_spaces_keep_a_time_with_its_date(read):
@@ -133,10 +135,10 @@ def test_date_order_is_decided_over_the_whole_column(read):
     assert read(dated(early), date_order="mdy").x[1] == 1
 
 
-def test_bulk_conversion_reads_odd_cells_as_the_careful_path_does(read):
+def test_a_large_file_skips_cells_in_another_unit_as_a_small_one_does(read):
     odd = ["1,5", "($2.00)", "12$34", "1,23,4.5", "3 kg", "", "1e3", "-$1,200.25", "7 %"]
-    expected = [1.5, -2, 1000, -1200.25, 7]
-    assert read(column(["$1,000.50"] * 3000 + odd)).y[3000:].tolist() == expected
+    expected = [-2, -1200.25]
+    assert read(column(["$1,000.50"] * 9000 + odd)).y[9000:].tolist() == expected
 
 
 def test_a_thousands_point_late_among_decimal_commas(read):

@@ -1,1 +1,1 @@
-"""A session and a size → a picture. Nothing here knows about Textual or about colours."""
+"""Each chart is described once, in data units. `terminal` and `figure` draw the descriptions."""

@@ -1,127 +1,96 @@
-"""Contours of the cost over slope and intercept, with the path of the descent."""
+"""The cost over slope and intercept, with the path of the descent."""
 
-from functools import lru_cache
-from math import atan2, hypot, isfinite, pi, sqrt
+from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..descent import Floats
-from ..problem import Problem
-from ..session import Session
-from .canvas import AXIS_ROWS, Canvas, gutter, plain_text
+from ..descent import Floats, Value
+from ..engine.moments import Bowl
+from ..engine.step import Pair
+from ..engine.stopping import Status
+from ..formatting import brief
+from ..session.curves import EVERY_STEP_UNTIL
+from ..session.session import Session
 from .framing import Framing, framing
-from .picture import Ink, Picture, spread
-from .series import ROOMY, all_series, draw_legend
-from .view import View, too_small
+from .scene import BANDS, Arrow, Bands, Chart, Ink, Layer, Marks, Path, Scale
+from .series import all_series
 
-_CONTOURS = (1.0, 0.65, 0.38, 0.18, 0.06)  # distances from the minimum, in the framing's radius
-_ARROWS = "→↗↑↖←↙↓↘"
-_ARROW_CELLS = 5
+_CIRCLE = np.linspace(0, 2 * np.pi, 121)
+_OUTERMOST = 1.9  # radii
 
 
-def surface_chart(session: Session, view: View, width: int, height: int) -> Picture:
-    problem, prime, frame = session.run.problem, session.settings.prime, framing(session, view)
-    title = f"Cost surface · {frame.name}"
-    x_axis, y_axis = frame.axes(width, height)
-    if not Canvas.fits(width, height - 1, y_axis):
-        return too_small(title)
-    canvas = Canvas(width, height - 1, x_axis, y_axis, view.plain)
-    canvas.shades[:] = _depths(problem, frame, canvas.rows, canvas.columns)
-    canvas.line(*_contours(problem, frame), Ink.FAINT)
-
-    heads: list[tuple[float, float, str, Ink]] = []
-    series = all_series(session)
+def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
+    problem, series, (m_name, b_name) = session.leg.problem, all_series(session), session.names
+    frame = framing(session, series, view or session.display.surface)
+    layers: list[Layer] = [_bands(problem.surface, frame)]
+    notes = []
     for one in series:
-        with np.errstate(all="ignore"):
-            m, b = problem.from_line(one.curve.slope, one.curve.intercept)
-            up = frame.upward(m, b)
-        ink: Ink = one.ink if one.live else Ink.MUTED  # to stand out from the contours
-        (canvas.growing_line if one.live else canvas.line)(m, up, ink, one.live)
-        last = _last_in_view(frame, m, up) if one.label else -1
-        heads.append((m[last], up[last], one.head, ink))
-    if session.ending.status != "converged" and not session.racers:
-        _draw_downhill(canvas, session, frame)
-    best_m, best_b = problem.bowl.minimum
-    canvas.mark(best_m, frame.upward(best_m, best_b), "✚", Ink.GOOD)
-    for head in heads:
-        canvas.mark(*head)
-    if canvas.columns >= ROOMY:  # in less, the cost chart is alongside with the same legend
-        draw_legend(canvas, series)
+        curve = one.curve
+        m, b = problem.scaling.from_line(curve.slope, curve.intercept)
+        up = frame.upward(m, b)
+        inside = (frame.x[0] <= m) & (m <= frame.x[1]) & (frame.y[0] <= up) & (up <= frame.y[1])
+        # In a close-up, the wide early swings would only be streaks across the view.
+        first = int(np.flatnonzero(~inside).max(initial=0)) * (frame.is_close_up and inside[-1])
+        is_stepwise = one.is_live and not session.is_race
+        stops = int((curve.steps[first:] < EVERY_STEP_UNTIL).sum()) * is_stepwise
+        style = one.head, one.is_live, False, stops, curve.cost[first:]
+        layers.append(Path(m[first:], up[first:], one.ink, one.label, one.outcome, *style))
+        if one.is_live and not inside[-1]:
+            place = f"{m_name} {brief(m[-1], 3)}, {b_name} {brief(b[-1], 3)}"
+            notes.append((f"{one.head} left for {place}", one.ink))
+    if not session.hides_answer:
+        best_m, best_b = (np.array([value]) for value in problem.minimum)
+        layers.insert(1, Marks(best_m, frame.upward(best_m, best_b), "✚", Ink.GOOD, "minimum"))
+    if session.ending.status is not Status.CONVERGED and not session.is_race:
+        layers += _arrows(session, frame)
 
-    key = (("→ −gradient  ", Ink.POINT), ("✚ minimum", Ink.GOOD))[bool(session.racers) :]
-    legend = tuple((plain_text(text, view.plain), ink) for text, ink in key)
-    name = "b + m·mean(x)" if frame.shear else f"b{prime}"
-    return Picture(title, [spread((name, Ink.MUTED), legend, width), *canvas.lines()], f"m{prime}")
-
-
-def line_at(
-    session: Session, view: View, size: tuple[int, int], cell: tuple[int, int]
-) -> tuple[float, float] | None:
-    """The slope and intercept that a (column, row) of the picture stands for."""
-    frame = framing(session, view)
-    x_axis, y_axis = frame.axes(*size)
-    columns, rows = size[0] - gutter(y_axis), size[1] - 1 - AXIS_ROWS
-    column, row = cell[0] - gutter(y_axis), cell[1] - 1
-    if not (0 <= column < columns and 0 <= row < rows):
-        return None
-    m, up = x_axis.value((column + 0.5) / columns), y_axis.value(1 - (row + 0.5) / rows)
-    return session.run.problem.to_line(m, up - frame.shear * m)
+    ratio = (frame.x[1] - frame.x[0]) / (frame.y[1] - frame.y[0])
+    is_equal = 0.6 < ratio < 1.7 and not frame.shear
+    remarks = ["close-up"] * frame.is_close_up + ["straightened"] * bool(frame.shear)
+    title = " · ".join(["Cost surface", *remarks, *["unequal axes"] * (not is_equal)])
+    y_name = f"{b_name} + {m_name}·mean(x)" if frame.shear else b_name
+    x, y = Scale(frame.x, m_name), Scale(frame.y, y_name)
+    return [Chart(title, x, y, layers, notes=tuple(notes), has_equal_axes=is_equal)]
 
 
-@lru_cache(maxsize=8)
-def _contours(problem: Problem, frame: Framing) -> tuple[Floats, Floats]:
-    """The cost above the minimum is tilt² + (mean error)², so a contour is a circle in those."""
-    bowl, (best_m, best_b) = problem.bowl, problem.bowl.minimum
-    spread_x = sqrt(bowl.variance_x)
-    # Only the arcs within the view's range of m matter; in a long valley they are a sliver.
-    radii = frame.radius * np.array(_CONTOURS)[:, None]
-    with np.errstate(all="ignore"):
-        first, last = (
-            np.arccos(((m - best_m) * spread_x / radii).clip(-1, 1)) for m in frame.x_range
-        )
-        half = first + (last - first) * np.append(np.linspace(0, 1, 25), np.nan)
-        angles = np.hstack([half, -half])
-        tilt = radii * np.cos(angles) / spread_x
-        up = (
-            frame.upward(best_m, best_b)
-            + radii * np.sin(angles)
-            + (frame.shear - bowl.mean_x) * tilt
-        )
-    return (best_m + tilt).ravel(), up.ravel()
+def line_at(session: Session, x: float, y: float) -> Pair:
+    """The slope and intercept that a place on the chart stands for."""
+    frame = framing(session, all_series(session), session.display.surface)
+    return session.leg.problem.scaling.to_line(x, y - frame.shear * x)
 
 
-def _draw_downhill(canvas: Canvas, session: Session, frame: Framing) -> None:
-    state = session.run.state(session.step)
-    x, y = state.m, frame.upward(state.m, state.b)
-    size = hypot(state.m_gradient, state.b_gradient)
-    if not size or not canvas.cell_of(x, y):
-        return
-    dx = -state.m_gradient / size
-    dy = frame.upward(dx, -state.b_gradient / size)
-    # A cell is about twice as tall as it is wide.
-    right = dx / frame.width * canvas.columns
-    up = dy / frame.height * canvas.rows * 2
-    length = hypot(right, up) / _ARROW_CELLS
-    if length and isfinite(length):
-        tip = x + dx / length, y + dy / length
-        canvas.line(np.array([x, tip[0]]), np.array([y, tip[1]]), Ink.POINT)
-        canvas.mark(*tip, _ARROWS[round(atan2(up, right) / (pi / 4)) % 8], Ink.POINT)
+def _bands(bowl: Bowl, frame: Framing) -> Bands:
+    """The cost above the minimum is tilt² + miss², so a contour is a circle in those two."""
+    (best_m, best_b), root = bowl.minimum, sqrt(bowl.weight)
+
+    def depth(m: Value, up: Value) -> Floats:
+        return np.asarray(np.sqrt(bowl.excess(m, up - frame.shear * m)))
+
+    def outline(level: float) -> tuple[Floats, Floats]:
+        tilt = level / root * np.cos(_CIRCLE) / sqrt(bowl.variance_x)
+        rise = level / root * np.sin(_CIRCLE) + (frame.shear - bowl.mean_x) * tilt
+        return best_m + tilt, frame.upward(best_m, best_b) + rise
+
+    lowest, levels, labels = bowl.lowest_cost, [], []
+    outermost = _OUTERMOST * frame.radius * root
+    is_shallow = outermost * outermost < 10 * lowest  # costs would differ only in late digits
+    for number in range(1, BANDS + 1):
+        excess = min(outermost * (number / BANDS) ** 1.15, 1e153) ** 2
+        cost = float(brief(excess + lowest * (not is_shallow), 2))
+        is_too_round = not is_shallow and cost - lowest < excess / 1.3
+        cost = float(brief(excess + lowest, 3)) if is_too_round else cost
+        levels.append(sqrt(max(cost - lowest * (not is_shallow), 0)))
+        labels.append("+" * is_shallow + brief(cost, 6))
+    return Bands((bowl, frame), tuple(levels), tuple(labels), depth, outline, lowest)
 
 
-@lru_cache(maxsize=8)
-def _depths(problem: Problem, frame: Framing, rows: int, columns: int) -> NDArray[np.uint8]:
-    """How many contours enclose each cell."""
-    m = np.linspace(*frame.x_range, 2 * columns + 1)[1::2]
-    up = np.linspace(*frame.y_range, 2 * rows + 1)[-2::-2, None]
-    with np.errstate(all="ignore"):
-        distance = np.sqrt(problem.bowl.excess(m, up - frame.shear * m) / problem.bowl.weight)
-    inside = distance[..., None] < frame.radius * np.array(_CONTOURS)
-    return np.asarray(inside.sum(axis=2), np.uint8)
-
-
-def _last_in_view(frame: Framing, x: Floats, y: Floats) -> int:
-    """Where to put a path's label, even if it has since left the view."""
-    (left, right), (bottom, top) = frame.x_range, frame.y_range
-    inside = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
-    return len(x) - 1 - int(inside[::-1].argmax())
+def _arrows(session: Session, frame: Framing) -> list[Layer]:
+    step, recipe = session.current, session.recipe
+    at = step.at
+    ways = [((-at.m_gradient, -at.b_gradient), Ink.STRONG, "−gradient")]
+    if step.batch is not None:
+        ways.append(((-step.gradient[0], -step.gradient[1]), Ink.OTHER, "batch's"))
+    if recipe.method.steer:
+        ways.append(((step.lands[0] - at.m, step.lands[1] - at.b), Ink.BAD, "move"))
+    y = frame.upward(at.m, at.b)
+    return [Arrow(at.m, y, dm, frame.upward(dm, db), ink, name) for (dm, db), ink, name in ways]

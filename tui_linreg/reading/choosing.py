@@ -5,11 +5,12 @@ import unicodedata
 
 from ..errors import InputError
 from ..formatting import printable, quoted
+from .forms import Kind
 from .layout import Column
-from .splitting import Kind
 from .table import Table
 
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?|#")
+_ALMOST_A_NUMBER = re.compile(r"\s*\W{0,2}\d[\d.,/]* ?\D{0,9}")  # such as 3 apples, or <5
 _LISTED = 40
 
 
@@ -32,7 +33,9 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None) -> tu
     free = [column for column in columns if column.kind.is_value and column not in chosen]
     no_index = [column for column in free if not _INDEX_NAME.fullmatch(column.name)]
     numbers = [column for column in no_index if column.kind is Kind.NUMBER]
-    for candidates in (numbers, no_index, free):
+    # A column that we cannot read may be the one that is meant, so it is not passed over.
+    has_rival = any(_is_almost_numbers(column) and column not in chosen for column in columns)
+    for candidates in () if has_rival else (numbers, no_index, free):
         if len(candidates) == chosen.count(None):
             dates_first = iter(sorted(candidates, key=lambda column: column.kind is Kind.NUMBER))
             return chosen[0] or next(dates_first), chosen[1] or next(dates_first)
@@ -41,10 +44,15 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None) -> tu
     raise ColumnsNeededError(table)
 
 
+def _is_almost_numbers(column: Column) -> bool:
+    almost = (_ALMOST_A_NUMBER.fullmatch(cell) for cell in column.sample)
+    return column.kind is Kind.WORD and 2 * sum(map(bool, almost)) > len(column.sample)
+
+
 def _find(table: Table, wanted: str | int) -> Column:
     columns = table.layout.columns
     if isinstance(wanted, int):
-        return columns[wanted - 1]
+        return columns[min(wanted, len(columns)) - 1]
     named = _named(table, wanted)
     if len(named) == 1:
         return named[0]
@@ -74,4 +82,5 @@ def _listing(table: Table) -> str:
         for column in columns[:_LISTED]
     ]
     more = f"\n  and {len(columns) - _LISTED:,} more" if len(columns) > _LISTED else ""
-    return f"The columns are:{''.join(lines)}{more}"
+    garbled = "" if "".join(lines).isascii() else "\nIf the names are garbled, pass --encoding."
+    return f"The columns are:{''.join(lines)}{more}{garbled}"

@@ -1,56 +1,38 @@
 """Times with no date → numbers. 10:30 is 10.5, which holds for hours and for minutes alike."""
 
-import re
-from math import nan
-
 import numpy as np
 
 from ..descent import Floats
 from ..errors import InputError
 from ..formatting import quoted
-
-CLOCK = re.compile(
-    r"(\d{1,4}):([0-5]\d(?:\.\d+)?)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?", re.ASCII | re.IGNORECASE
-)
+from .cells import Group, Reading
 
 
-def hour_of_day(hour: int, half: str) -> int:
-    """On a 24-hour clock, given "am", "pm" or neither."""
-    return hour % 12 + 12 * (half.lower() == "pm") if half else hour
+def read_times(name: str, groups: list[Group]) -> Reading:
+    # By whether the first field is surely hours.
+    examples = {bool(group.form.marks or group.form.unit): group.example for group in groups}
+    if len(examples) > 1:
+        raise InputError(
+            f"Column {quoted(name)} is ambiguous: beside {quoted(examples[True])}, "
+            f"{quoted(examples[False])} may start with hours or with minutes. "
+            "Write every time in the same form."
+        )
+    notes = [f"In {name}, a time counts in its first unit: 10:30 is 10.5."]
+    rows = np.concatenate([group.rows for group in groups])
+    hours = np.concatenate([group.fields[-1] for group in groups])[rows.argsort()] / 3600
+    rows, hours = np.sort(rows)[np.isfinite(hours)], hours[np.isfinite(hours)]
+    gaps = np.diff(hours)
+    # A log only moves forward, and by little, even where its clock starts again.
+    is_a_log = (hours < 24).all() and (gaps % 24 < 6).all()
+    midnights = rows[1:][gaps < 0] if is_a_log else rows[:0]
+    if len(midnights):
+        notes.append(f"{name} passes midnight, so it counts on from 24.")
 
+    def convert(group: Group) -> Floats:
+        value = group.fields[-1] / 3600
+        if group.rows[0] < 0:  # asked for, not in the file
+            return np.asarray(value + 24 * (value < hours[0]) * bool(len(midnights)))
+        return value + 24 * np.searchsorted(midnights, group.rows, side="right")
 
-class ClockColumn:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self._batches: list[Floats] = []
-        self._examples: dict[bool, str] = {}  # by whether the first field is surely hours
-
-    def add(self, cells: list[str]) -> None:
-        self._batches.append(np.array([*map(self._read, cells)]))
-
-    def finish(self) -> tuple[Floats, str, list[str]]:
-        """The values, the column's name on an axis, and notes on what was decided."""
-        if len(self._examples) > 1:
-            raise InputError(
-                f"Column {quoted(self.name)} is ambiguous: beside {quoted(self._examples[True])}, "
-                f"{quoted(self._examples[False])} may start with hours or with minutes. "
-                "Write every time in the same form."
-            )
-        values = np.concatenate(self._batches)
-        notes = [f"In {self.name}, a time counts in its first unit: 10:30 is 10.5."]
-        known = np.isfinite(values)
-        gaps = np.diff(values[known], prepend=values[known][:1])
-        # A log only moves forward, and by little, even where its clock starts again.
-        if (gaps < 0).any() and (values[known] < 24).all() and (gaps % 24 < 6).all():
-            values[known] += 24 * np.cumsum(gaps < 0)
-            notes.append(f"{self.name} passes midnight, so it counts on from 24.")
-        unit = "decimal hours" if True in self._examples else "decimal"  # 10.05 is not 10:05
-        return values, f"{self.name} ({unit})", notes
-
-    def _read(self, cell: str) -> float:
-        match = CLOCK.fullmatch(cell.strip())
-        if not match:
-            return nan
-        first, second, third, half = match.groups("")
-        self._examples.setdefault(bool(third or half), cell)
-        return hour_of_day(int(first), half) + float(second) / 60 + float(third or 0) / 3600
+    unit = "decimal hours" if True in examples else "decimal"  # 10.05 is not 10:05
+    return Reading(convert, f"{name} ({unit})", notes)

@@ -1,151 +1,184 @@
-"""Cells → days since the earliest date, with day and month order decided over the column."""
+"""A column of dates → days since the earliest, with their order and year decided over all of it."""
 
 import re
-from contextlib import suppress
-from datetime import datetime
-from functools import lru_cache
-from math import nan
+from typing import Any
 
 import numpy as np
 
 from ..descent import Floats
 from ..errors import AmbiguityError
 from ..formatting import quoted
-from .clock import hour_of_day
-from .numbers import unquoted
+from .cells import Group, Reading
+from .forms import Form, Kind
+from .selection import Selection
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-_MONTH_NUMBERS = {name[:size]: n for n, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)}
-_PART = r"([a-z]{3,9}|\d{1,4})(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}([-/., ]{{1,2}}){_PART}"
-    rf"(?:[-/., ]{{1,2}}{_PART})?"
-    r"(?:(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?)?",
-    re.ASCII,
-)
-_ZEROED = str.maketrans("123456789", "0" * 9)
-_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?)?")
-_QUARTER = re.compile(r"(\d{4})?[-/ ]?[Qq]([1-4])(?(1)|[-/ ]?(\d{4}))", re.ASCII)
-_SERIAL, _SERIAL_AT_EPOCH = r"[2-6]\d{4}(?:\.\d+)?", 25569  # days, as spreadsheets count them
-_CODED = re.compile(rf"\d{{8}}|{_SERIAL}")
+ORDERS |= {"md": "a month and a day", "my": "a month and a year"}
+DAY = 86400
+_PIVOT = 1969  # where two-digit years begin, as POSIX has it
+_PLAIN_YEAR, _LEAP_YEAR = 2001, 2004  # for dates that give none
 _DATE_NAME = re.compile(r"(?:^|[\W_])(?i:date|datum)(?![a-z])|[a-z]Date")
-_EPOCH = datetime(1970, 1, 1)
-_NO_DATE = (nan,) * len(ORDERS)
-
-
-@lru_cache(maxsize=1 << 15)
-def parse_date(cell: str) -> tuple[float, ...]:
-    """Seconds since 1970 under each of ORDERS, and NaN under those that cannot read the cell."""
-    cell = unquoted(cell)
-    if quarter := _QUARTER.fullmatch(cell):
-        cell = f"{quarter[1] or quarter[3]}-{3 * int(quarter[2]) - 2}"
-    if len(cell) == 8 and cell.isdigit():
-        cell = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}"
-    if re.fullmatch(_SERIAL, cell):
-        return ((float(cell) - _SERIAL_AT_EPOCH) * 86400,) * len(ORDERS)
-    match = _DATE.fullmatch(cell.lower())
-    if not match:
-        return _NO_DATE
-    first, separator, second, third, hour, minute, seconds, half, sign, *zone = match.groups("")
-    hours = hour_of_day(int(hour or 0), half)
-    offset = (-1 if sign == "-" else 1) * (int(zone[0] or 0) * 3600 + int(zone[1] or 0) * 60)
-    time = hours * 3600 + int(minute or 0) * 60 + float(seconds or 0) - offset
-    return tuple(day + time for day in _midnights(first, separator, second, third))
-
-
-def is_date(cell: str) -> bool:
-    return any(seconds == seconds for seconds in parse_date(cell))  # NaN differs from itself
+_CODED = re.compile(r"(?:1[89]|20)\d\d[01]\d[0-3]\d|[2-6]\d{4}(?:\.\d+)?")
+_SERIAL_AT_EPOCH = 25569  # days, as spreadsheets count them
+_DECODED = Form(Kind.DATE, orders={"": "ymd"})
 
 
 def is_coded_date(name: str, sample: list[str]) -> bool:
     """20240131 and a spreadsheet's 45322 are numbers, unless their column is called a date."""
-    cells = [cell.strip() for cell in sample if cell.strip()]
-    coded = all(_CODED.fullmatch(cell) and is_date(cell) for cell in cells)
-    return bool(cells and coded and _DATE_NAME.search(name))
+    cells = [cell.strip() for cell in sample if cell.strip()] if _DATE_NAME.search(name) else []
+    return sum(bool(_CODED.fullmatch(cell)) for cell in cells) > len(cells) / 2
 
 
-@lru_cache(maxsize=1 << 15)
-def _midnights(first: str, separator: str, second: str, third: str) -> tuple[float, ...]:
-    if not third:  # a month: 2024-01, 01/2024, Jan 2024, Jan-24
-        month, year = (second, first) if len(first) == 4 and first.isdigit() else (first, second)
-        is_month = month.isalpha() or (separator in "-/" and len(year) == 4)
-        return (_midnight(year, month, "1") if is_month else nan,) * len(ORDERS)
-    if first.isdigit() and second.isdigit() and separator not in ("-", "/", ".", ". "):
-        return _NO_DATE
-    if len(first) == 4 and first.isdigit():
-        return (_midnight(first, second, third),) * len(ORDERS)
-    day_first, month_first = _midnight(third, second, first), _midnight(third, first, second)
-    if first.isalpha() or second.isalpha():
-        return (month_first if first.isalpha() else day_first,) * len(ORDERS)
-    # A short year leads only in the ISO style, 24-01-31.
-    return day_first, month_first, _midnight(first, second, third) if separator == "-" else nan
+def decoded(group: Group) -> Group:
+    if group.form.kind is not Kind.NUMBER:
+        return group
+    code = group.fields[0].clip(-1, 1e9)
+    is_serial = (code >= 2e4) & (code < 7e4)
+    parts = code // 10_000, code // 100 % 100, code % 100, 0 * code
+    epoch = 1970, 1, 1, (code - _SERIAL_AT_EPOCH) * DAY
+    fields = [np.where(is_serial, *pair) for pair in zip(epoch, parts, strict=True)]
+    return group._replace(form=_DECODED, fields=fields)
 
 
-def _midnight(year: str, month: str, day: str) -> float:
-    try:
-        century = {2: 1900 if int(year) >= 69 else 2000, 4: 0}[len(year)]  # as POSIX has it
-        date = datetime(century + int(year), _MONTH_NUMBERS.get(month) or int(month), int(day))
-    except (KeyError, ValueError):
-        return nan
-    return (date - _EPOCH).total_seconds()
+def read_dates(name: str, groups: list[Group], told: Selection) -> Reading:
+    if _are_school_years(groups):
+        notes = [f"In {name}, {quoted(groups[0].example)} is a span of years; its first counts."]
+        return Reading(_first_of_school_year, name, notes)
+    order = _order(name, groups, told)
+    has_year = any(set("yY") & set(_layout(group, order)) for group in groups)
+    start = (_century if has_year else _unwritten_year)(name, groups, order, told.year)
+    earliest = float(np.nan_to_num(np.fmin.reduce(_in_file_order(groups, order, start))))
+    moment = str(np.datetime64(round(earliest), "s")).replace("T", " ").removesuffix(" 00:00:00")
+
+    def convert(group: Group) -> Floats:
+        is_whole = not has_year or set("yY") & set(_layout(group, order))
+        return (_seconds(group, order, start) - earliest) / (DAY if is_whole else np.nan)
+
+    return Reading(convert, f"{name} (days since {moment if has_year else moment[5:]})", [])
 
 
-def _are_iso(cells: list[str]) -> bool:
-    """Whether NumPy reads them as parse_date would. A column has many dates but few shapes."""
-    text = "\n".join(cells)
-    shapes = text.translate(_ZEROED).split("\n")
-    is_plain = len(shapes) == len(cells) and "0000-" not in text
-    return is_plain and all(map(_ISO_SHAPE.fullmatch, set(shapes)))
+def _layout(group: Group, order: str) -> str:
+    return group.form.orders.get("") or group.form.orders.get(order, "")
 
 
-class DateColumn:
-    def __init__(self, name: str, told: str | None) -> None:
-        self.name, self._told = name, told
-        self._batches: list[Floats] = []
-        self._example = ""
+def _part(group: Group, order: str, letter: str, otherwise: Any = None) -> Any:
+    layout = _layout(group, order)
+    return group.fields[layout.index(letter)] if letter in layout else otherwise
 
-    def add(self, cells: list[str]) -> None:
-        if _are_iso(cells):
-            with suppress(ValueError):  # such as 30 February
-                seconds = np.array(cells, "datetime64[us]").astype(np.int64) / 1e6
-                self._batches.append(np.broadcast_to(seconds[:, None], (len(cells), len(ORDERS))))
-                return
-        batch = np.array([*map(parse_date, cells)])
-        if not self._example:
-            differs = np.isfinite(batch).any(axis=1) & (batch[:, 0] != batch[:, 1])
-            self._example = cells[int(differs.argmax())] if differs.any() else ""
-        self._batches.append(batch)
 
-    def finish(self) -> tuple[Floats, str, list[str]]:
-        """The values, the column's name on an axis, and notes on what was decided."""
-        seconds = self._settled(dict(zip(ORDERS, np.concatenate(self._batches).T, strict=True)))
-        earliest = float(np.nan_to_num(np.fmin.reduce(seconds)))
-        moment = (
-            str(np.datetime64(round(earliest), "s")).replace("T", " ").removesuffix(" 00:00:00")
-        )
-        return (seconds - earliest) / 86400, f"{self.name} (days since {moment})", []
+def _seconds(group: Group, order: str, start: tuple[int, int] = (_PIVOT, 1)) -> Floats:
+    """Since 1970, or NaN. A date that lacks its year or its century falls after `start`."""
+    if not _layout(group, order):
+        return np.full(len(group.rows), np.nan)
+    month = _part(group, order, "m", 3 * _part(group, order, "q", 0) - 2)
+    day = _part(group, order, "d", 1)
+    year = _part(group, order, "y", start[0] + (month < start[1]))
+    if (short := _part(group, order, "Y")) is not None:
+        year = start[0] + (short - start[0]) % 100
+    is_real = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12) & (day >= 1)
+    months = np.where(is_real, 12 * (year - 1970) + month - 1, 0).astype(np.int64)
+    first = months.min()
+    firsts = np.arange(first, months.max() + 2).astype("M8[M]").astype("M8[D]").astype(np.int64)
+    days = firsts[months - first] + day - 1
+    is_real &= days < firsts[months - first + 1]
+    return np.where(is_real, days * DAY + group.fields[-1], np.nan)
 
-    def _settled(self, readings: dict[str, Floats]) -> Floats:
-        readable = {order: np.isfinite(seconds) for order, seconds in readings.items()}
-        dates = np.logical_or.reduce(list(readable.values()))
-        whole = [order for order in ORDERS if readable[order][dates].all()]
-        first = readings[whole[0]] if whole else None
-        if first is not None and all(
-            np.array_equal(first, readings[order], equal_nan=True) for order in whole
-        ):
-            return first
-        possible = whole or [order for order in ORDERS if readable[order].any()]
-        if self._told in possible:
-            return readings[self._told]
-        doubt = "can be read in more than one order" if whole else "are not all in one order"
-        example = f", such as {quoted(self._example)}," if self._example else ""
+
+def _in_file_order(groups: list[Group], order: str, start: tuple[int, int] = (_PIVOT, 1)) -> Floats:
+    seconds = np.full(1 + max(group.rows.max() for group in groups), np.nan)
+    for group in groups:
+        seconds[group.rows] = _seconds(group, order, start)
+    return seconds
+
+
+def _is_sorted(seconds: Floats) -> bool:
+    gaps = np.diff(seconds[np.isfinite(seconds)])
+    return bool((gaps >= 0).all() or (gaps <= 0).all())
+
+
+def _order(name: str, groups: list[Group], told: Selection) -> str:
+    open_groups = [group for group in groups if "" not in group.form.orders]
+    orders = [order for order in ORDERS if any(order in g.form.orders for g in open_groups)]
+    if len(orders) < 2:
+        return orders[0] if orders else "md"
+    readings = {order: _in_file_order(open_groups, order, (1968, 1)) for order in orders}
+    dates = np.logical_or.reduce([np.isfinite(seconds) for seconds in readings.values()])
+    misses = {order: int(np.isnan(readings[order][dates]).sum()) for order in orders}
+    whole = [order for order in orders if not misses[order]]
+    if whole and not any(_is_sorted(readings[order]) for order in whole) and dates.sum() > 3:
+        # One odd date does not overrule an order in which all the others run in sequence.
+        whole += [order for order in orders if misses[order] == 1 and _is_sorted(readings[order])]
+    if whole and all(np.array_equal(readings[whole[0]], readings[o], True) for o in whole):
+        return whole[0]
+    possible = whole or [order for order in orders if misses[order] < dates.sum()]
+    if told.date_order in possible:
+        return told.date_order
+    if whole == ["md", "my"]:
+        days = np.diff(readings["md"][dates]) / DAY
+        if np.mean(abs(abs(np.diff(readings["my"][dates])) / DAY - 60) < 33) > 0.8:
+            return "my"  # they run month by month, or quarter by quarter
+        if "-" not in groups[0].form.marks and (abs(days) < 28).any():
+            return "md"  # it is spreadsheets that write a month and its year as Jan-10
+    doubt = "can be read in more than one order" if whole else "are not all in one order"
+    raise AmbiguityError(
+        f"Column {quoted(name)} is ambiguous: its dates, such as "
+        f"{quoted(open_groups[0].example)}, {doubt}.",
+        "date_order",
+        {order: ORDERS[order] for order in possible},
+    )
+
+
+def _century(name: str, groups: list[Group], order: str, told: int | None) -> tuple[int, int]:
+    """Two-digit years run from 1969, unless that would tear the column in two."""
+    parts = [part for group in groups if (part := _part(group, order, "Y")) is not None]
+    if told or not parts:
+        return told or _PIVOT, 1
+    years = np.flatnonzero(np.bincount(np.concatenate(parts).astype(np.int64)))
+    gaps = np.diff(years, prepend=years[-1] - 100)
+    tightest, usual = 1900 + int(years[gaps.argmax()]), _PIVOT + int(((years - 69) % 100).min())
+    if (tightest - usual) % 100 == 0:
+        return _PIVOT, 1
+    fitting = [y for y in (usual, tightest) if _is_sorted(_in_file_order(groups, order, (y, 1)))]
+    if len(fitting) == 1 or gaps.max() > 60:
+        return fitting[0] if len(fitting) == 1 else tightest, 1
+    raise AmbiguityError(
+        f"Column {quoted(name)} is ambiguous: its two-digit years leave the century open.",
+        "year",
+        {str(year): f"they begin in {year}" for year in (tightest, usual)},
+    )
+
+
+def _unwritten_year(
+    name: str, groups: list[Group], order: str, told: int | None
+) -> tuple[int, int]:
+    """Dates that run in order through December go on into the next year."""
+    leap = _in_file_order(groups, order, (_LEAP_YEAR, 1))
+    known = leap[np.isfinite(leap)]
+    month = int(known[:1].astype("M8[s]").astype("M8[M]").astype(np.int64).sum()) % 12 + 1
+    rolls_over = not _is_sorted(leap) and _is_sorted(_in_file_order(groups, order, (2003, month)))
+    month = month if rolls_over else 1
+    years = _PLAIN_YEAR, _LEAP_YEAR - (month > 2)
+    plain, leap = (_in_file_order(groups, order, (year, month)) for year in years)
+    if told or np.isnan(plain).sum() > np.isnan(leap).sum():
+        return told or years[1], month
+    if len(known) and np.nanmax(leap - plain) > np.nanmin(leap - plain):
         raise AmbiguityError(
-            f"Column {quoted(self.name)} is ambiguous: its dates{example} {doubt}.",
-            "date_order",
-            {order: ORDERS[order] for order in possible},
+            f"Column {quoted(name)} is ambiguous: its dates, such as {quoted(groups[0].example)}, "
+            "pass the end of February and give no year.",
+            "year",
+            {str(years[0] + 24): "February has 28 days", str(years[1] + 20): "it has 29"},
         )
+    return years[0], month
+
+
+def _first_of_school_year(group: Group) -> Floats:
+    first, second = group.fields[:2]
+    return np.where((_layout(group, "") == "ym") & ((first + 1) % 100 == second), first, np.nan)
+
+
+def _are_school_years(groups: list[Group]) -> bool:
+    """2005-06 above 2006-07 is not June above July."""
+    if not any(_layout(group, "") == "ym" for group in groups):
+        return False
+    years = np.concatenate([_first_of_school_year(group) for group in groups])
+    return bool(np.isfinite(years).mean() > 0.7 and np.nanmax(years) > np.nanmin(years))

@@ -1,26 +1,15 @@
 """Finding the column names among the titles, comments and units above the data."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..formatting import printable
-from .numbers import UNIT, unquoted
-from .splitting import (
-    SPACES,
-    TOKENS,
-    WIDE_SPACES,
-    Kind,
-    Row,
-    filled_width,
-    kind_of,
-    split_rows,
-    tokens,
-)
+from .forms import UNIT, Kind, kind_of, unquoted
+from .rows import COMMENT, SPACES, TOKENS, WIDE_SPACES, Row, filled_width, split_rows, tokens
 
-_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:in )?{UNIT}")
-_RULE = re.compile(r"[-=_+:|,; \t]*[-=_]{3}[-=_+:|,; \t]*")
+RULE = re.compile(r"[+:|,; \t]*[-=_]{3}[-=_+:|,; \t]*")
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:in )?{UNIT.replace('[9', '[23')}")
 _NAME_WITH_UNIT = re.compile(r"\S+(?: [(\[][^)\]]*[)\]])?")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _STRAY_LINES = 2  # that may stand between a header and its data
@@ -28,22 +17,15 @@ _STRAY_LINES = 2  # that may stand between a header and its data
 
 @dataclass(frozen=True)
 class Header:
-    first_data_line: int
-    names: list[str] = field(default_factory=list)
+    first_row: int  # of the data, as an index into the rows
+    names: list[str] = field(default_factory=list)  # from the left; there may be too few or many
     other_rows: list[list[str]] = field(default_factory=list)
     stands_apart: bool = False  # a blank line or a title is above it
-    is_numeric: bool = False
-    is_short: bool = False  # by one name, so the first column is taken for row names
-
-    def starts_new_table_after(self, earlier: "Header") -> bool:
-        """Otherwise it is a repeated header or a stray line, and the earlier table goes on."""
-        is_clean = bool(self.names) and not any(kind_of(name).is_value for name in self.names)
-        return is_clean and self.names != earlier.names and (self.stands_apart or not earlier.names)
 
 
 @dataclass(frozen=True)
 class _Candidate:
-    row: Row
+    index: int
     names: list[str]
     words: int  # in the columns that hold values
     values: int
@@ -73,88 +55,92 @@ class _Candidate:
 class Shape:
     """The widths of the data rows, which a header has to line up with."""
 
-    def __init__(self, separator: str, data: list[Row]) -> None:
-        self.separator = separator
+    def __init__(self, separator: str, data: list[Row], valued: list[int]) -> None:
+        self.separator, self.valued = separator, valued
         self.widths = {len(row.cells) for row in data}
         self.filled = max(filled_width(row.cells) for row in data)
 
-    def align(self, cells: list[str], line: str) -> list[str] | None:
-        """One name for each column, or None if the row does not fit."""
-        splits = [cells]
+    def names(self, row: Row, exactly: bool = False) -> list[str] | None:
+        """The row as names, or None if it is too unlike the data in width."""
+        splits = [row.cells]
         if self.separator in TOKENS:
-            splits += [
-                tokens(line, WIDE_SPACES),
-                _NAME_WITH_UNIT.findall(line),
-                tokens(line, SPACES),
-            ]
+            label, colon, rest = row.text.partition(": ")  # NIST's "Data:   y   x"
+            splits += [tokens(rest, SPACES)] if colon and " " not in label.strip() else []
+            splits += [tokens(row.text, WIDE_SPACES), _NAME_WITH_UNIT.findall(row.text)]
+            splits += [tokens(row.text, SPACES)]
+        if exactly:  # a comment may have commas where the rows have none
+            splits.insert(0, row.text.split(","))
         for names in splits:
             count = filled_width(names)
             if self.widths & {len(names), count} or self.filled <= count <= max(self.widths):
                 return _tidy(names)
-        for names in splits:  # one name more or fewer lines up from the right
-            names = names[: filled_width(names)]
-            if len(names) == self.filled + 1:
-                return _tidy(names[1:])
-            if len(names) == self.filled - 1 > 1:
-                return _tidy(["", *names])
-        return _tidy(cells) if self.separator not in TOKENS and len(cells) > self.filled else None
+        surplus = filled_width(row.cells) - self.filled
+        is_near = abs(surplus) == 1 or self.separator not in TOKENS
+        return _tidy(row.cells) if is_near and filled_width(row.cells) > 1 and not exactly else None
 
-    def names_in(self, comments: list[str]) -> Iterator[list[str]]:
-        """NumPy and gnuplot write the header as a comment: "# x y"."""
-        for comment in comments:
-            line = comment.strip().lstrip("#").lstrip(" ")
-            cells = next(split_rows([line], self.separator)).cells
-            names = self.align(cells, line)
-            exact = names is not None and len(names) == len(cells) and filled_width(cells) > 1
-            if names and exact and not any(kind_of(name).is_value for name in names):
-                yield names
+    def candidate(self, index: int, cells: list[str]) -> _Candidate:
+        # Row names would put a short header's names one place to the right.
+        shift = len(cells) == self.filled - 1 and self.valued[-1] == len(cells)
+        kinds = [kind_of(cell) for cell in (cells if shift else _at(cells, self.valued))]
+        return _Candidate(index, cells, kinds.count(Kind.WORD), sum(k.is_value for k in kinds))
 
 
-def find_header(
-    rows: list[Row], start: int, lines: list[str], shape: Shape, valued: list[int]
-) -> Header:
+def find_header(rows: list[Row], start: int, shape: Shape) -> Header:
     """The header of the table whose first complete row is `rows[start]`."""
     above: list[_Candidate] = []  # nearest first
-    comments: list[str] = []
+    comments: list[Row] = []
     stands_apart = True
     for index in reversed(range(start)):
         row = rows[index]
-        line = lines[row.first]
-        if not filled_width(row.cells) or _RULE.fullmatch(line):
+        if not filled_width(row.cells) or RULE.fullmatch(row.text):
             if any(candidate.can_be_header and not candidate.is_units for candidate in above):
                 break
-            comments += [line] if "#" in line else []
+            comments += [row] if row.text.strip() and not row.cells else []
             continue
-        names = shape.align(row.cells, line)
-        kinds = [kind_of(cell) for cell in _at(names or row.cells, valued)]
-        words, values = kinds.count(Kind.WORD), sum(kind.is_value for kind in kinds)
-        if values >= 2 and not words:
+        names = shape.names(row)
+        candidate = shape.candidate(index, names or row.cells)
+        if candidate.values >= 2 and not candidate.words:
             stands_apart = False
             break
-        if names is not None or not words:
-            above.append(_Candidate(row, names or row.cells, words, values))
-        elif any(candidate.can_be_header for candidate in above) or start - index > _STRAY_LINES:
+        has_header = any(one.can_be_header for one in above)
+        is_misfit = has_header and not shape.filled <= len(candidate.names) <= max(shape.widths)
+        if (names is not None and not is_misfit) or not candidate.words:
+            above.append(candidate)
+        elif has_header or start - index > _STRAY_LINES:
             break  # a title
 
     if best := max((c for c in above if c.can_be_header), key=lambda c: c.merit, default=None):
-        first = best.row.last + 1
+        first = best.index + 1
         for below in reversed(above[: above.index(best)]):
             if below.values or not below.words or not (below.is_units or below.is_distinct):
                 break
-            first = below.row.last + 1  # a row of units
-        first += first < len(lines) and bool(_RULE.fullmatch(lines[first]))
+            first = below.index + 1  # a row of units
         others = [c.names for c in above if c is not best and c.words and not c.values]
-        is_short = len(best.names) > len(best.row.cells)
-        return Header(first, best.names, others, stands_apart, is_short=is_short)
-
-    if _is_numeric_header(rows[start : start + 2], valued):
-        return Header(rows[start].last + 1, _tidy(rows[start].cells), is_numeric=True)
-    first = rows[start].first
+        return Header(first, best.names, others, stands_apart)
+    if _is_numeric_header(rows[start : start + 2], shape.valued):
+        return Header(start + 1, _tidy(rows[start].cells))
+    first = start
     for candidate in above:  # rows with gaps still belong to the data
         if candidate.words and not candidate.values:
             break
-        first = candidate.row.first
-    return Header(first, next(shape.names_in(comments), []))
+        first = candidate.index
+    return _header_in(comments[:3], first, shape)
+
+
+def _header_in(comments: list[Row], first: int, shape: Shape) -> Header:
+    """NumPy and gnuplot write the names as a comment, which may have one of units below it."""
+    found = []
+    for comment in comments:
+        text = COMMENT.sub("", comment.text, count=1).lstrip("#").lstrip(" ")
+        row = next(split_rows(text, shape.separator), None)
+        if row and (names := shape.names(row, exactly=True)):
+            candidate = shape.candidate(0, names)
+            found += [candidate] if candidate.can_be_header and not candidate.values else []
+    best = next((one for one in found if not one.is_units), found[0] if found else None)
+    if best is None:
+        return Header(first)
+    marked = [f"{comments[0].text.lstrip()[0]} {best.names[0]}"]  # it may be "% fat" after all
+    return Header(first, best.names, [*(one.names for one in found if one is not best), marked])
 
 
 def _is_numeric_header(rows: list[Row], valued: list[int]) -> bool:

@@ -1,37 +1,36 @@
-"""Finding the table in the start of a file: its columns and its first row."""
+"""Finding the table in the first rows of a file: its columns and where its data begins."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from ..errors import AmbiguityError
 from .dates import is_coded_date
+from .forms import Kind, kind_of
 from .header import Header, Shape, find_header
-from .separator import count_values, find_separator, paired_values, values_by_column
-from .splitting import (
-    COMMENT,
-    TOKENS,
-    Kind,
-    Row,
-    filled_width,
-    kind_of,
-    retyped,
-    split_rows,
-)
+from .rows import TOKENS, Row, filled_width, retyped
+from .selection import Selection
+from .separator import has_two_values, paired_values, values_by_column
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
-    position: int  # from 1
+    position: int  # from 1, as the user sees it
     name: str  # empty if the file gives none
     aliases: tuple[str, ...]  # from the other rows of a header that has several
     sample: list[str]
 
     @cached_property
+    def is_coded_date(self) -> bool:
+        return is_coded_date(self.name, self.sample)
+
+    @cached_property
     def kind(self) -> Kind:
         kinds = Counter(map(kind_of, self.sample))
         del kinds[Kind.MISSING]
-        if is_coded_date(self.name, self.sample):
+        if self.is_coded_date:
             return Kind.DATE
         return max(Kind, key=kinds.__getitem__) if kinds else Kind.MISSING
 
@@ -44,84 +43,112 @@ class Column:
 class Layout:
     separator: str
     columns: list[Column]
-    row_width: int  # cells on a usual row, counting any that trailing separators make
-    first_line: int  # of the data, from 0
-    has_comments: bool  # false when the rows themselves start with #, as ranks and colours do
+    first_row: int  # of the data, as an index into the rows
     spans: list[tuple[int, int]]  # where each column lies on a line, if spaces align them
     notes: tuple[str, ...]
     good_rows: int
 
 
-def find_layout(lines: list[str]) -> Layout | None:
-    bare = [COMMENT.sub("", line) for line in lines]
-    separator = find_separator(bare)
-    has_comments = separator is not None
-    separator = separator or find_separator(lines)
-    if separator is None:
+def find_layout(rows: list[Row], separator: str, told: Selection) -> Layout | None:
+    data = [row for row in rows if has_two_values(row)]
+    if not data:
         return None
-    rows = list(split_rows(bare if has_comments else lines, separator))
-    data = [row for row in rows if count_values(row) >= 2]
     width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
     rows = [row._replace(cells=retyped(row.cells, width)) for row in rows]
     usual = [row for row in data if len(row.cells) == width]
-    counts = values_by_column(usual)
-    valued = [column for column, count in counts.items() if 2 * count >= paired_values(usual)]
-
-    tables = _tables(rows, lines, Shape(separator, usual if separator in TOKENS else data), valued)
+    most = paired_values(usual)
+    valued = sorted(
+        column for column, count in values_by_column(usual).items() if 2 * count >= most
+    )
+    tables = _tables(rows, Shape(separator, usual if separator in TOKENS else data, valued))
     if not tables:
         return None
 
+    # A preamble can look like a table, but not like a named one of three rows.
+    named = (table for table in tables if table[0].names and len(table[1]) >= 3)
     header, good = max(tables, key=lambda table: len(table[1]))
-    body = [row for row in rows if row.first >= header.first_data_line and filled_width(row.cells)]
-    row_width, width = width, len(header.names) or width
+    first_named = next(named, None)
+    if first_named and len(first_named[1]) * 20 > len(good) * (separator in TOKENS):
+        header, good = min(first_named, (header, good), key=lambda table: table[0].first_row)
+    earlier = [row for row in data if row.line < good[0].line]
+    if len(earlier) >= 3 and separator not in TOKENS:
+        above = find_layout(rows[: header.first_row - 1], separator, told)
+        if above and above.good_rows >= 3 and above.columns[-1].name:
+            return above  # a first table of another width
+
+    names = _lined_up(header.names, good, separator, told)
+    body = [row for row in rows[header.first_row :] if filled_width(row.cells)]
+    body = [row for row in body if row.line <= good[-1].line]
     if separator in TOKENS:
         body = [row for row in body if len(row.cells) == width] or body
     columns = [
         Column(
             index + 1,
-            header.names[index] if header.names else "",
-            tuple(names[index] for names in header.other_rows if index < len(names)),
+            names[index] if index < len(names) else "",
+            tuple(other[index] for other in header.other_rows if index < len(other)),
             [row.cells[index] if index < len(row.cells) else "" for row in body],
         )
-        for index in range(width)
+        for index in range(len(names) or width)
     ]
-    passed_over = sum(row.first < header.first_data_line for _, found in tables for row in found)
-    spans = _spans([lines[row.first] for row in body], separator, width)
     notes = []
-    if passed_over > header.is_numeric:
-        line = header.first_data_line + 1
-        notes.append(f"The table starts on line {line}; numbers above it were left out.")
-    if header.is_short and separator == ",":  # unquoted decimal commas would look the same
-        notes.append("The header is one name short, so the first column counts as row names.")
-    return Layout(
-        separator,
-        columns,
-        row_width,
-        header.first_data_line,
-        has_comments,
-        spans,
-        tuple(notes),
-        len(good),
+    if any(row.line < rows[header.first_row - 1].line for row in earlier) and header.first_row:
+        notes.append(f"The table starts on line {body[0].line}; numbers above it were left out.")
+    spans = _spans([row.text for row in body], separator, width)
+    return Layout(separator, columns, header.first_row, spans, tuple(notes), len(good))
+
+
+def _lined_up(names: list[str], rows: list[Row], separator: str, told: Selection) -> list[str]:
+    """Names line up from the left, unless the rows show that their first cell is a row name."""
+    count = filled_width(names)
+    longer = [row for row in rows if filled_width(row.cells) > len(names)]
+    surplus = [row for row in longer if kind_of(row.cells[len(names)]).is_value]
+    if not names or len(longer) < len(rows):
+        return names
+    width = max(filled_width(row.cells) for row in rows)
+    firsts = [row.cells[0].strip() for row in rows]
+    is_text = all(kind_of(cell) is Kind.WORD for cell in firsts)
+    if not surplus and not is_text:
+        return names  # remarks after the rows
+    # Unquoted, 1,200 and 2,5 would each make a cell too many.
+    may_be_split = separator == "," and all(
+        any(re.fullmatch(r"[^.]*\d,\d+(\.\d+)?\W*", f"{a},{b}") for a, b in pairwise(row.cells[1:]))
+        for row in rows
+    )
+    counts_up = firsts in ([str(n + base) for n in range(len(rows))] for base in (0, 1))
+    is_quoted = all(row.text.lstrip().startswith('"') and row.text[-1] != '"' for row in rows)
+    is_label = is_quoted or ((is_text or counts_up) and not (may_be_split and surplus))
+    is_evident = width == count + 1 and len(set(firsts)) == len(firsts) and is_label
+    if told.row_names == "yes" or (is_evident and not told.row_names):
+        return [""] * (width - count) + names[:count]
+    if told.row_names or not surplus:
+        return names if may_be_split else names + [""] * (width - len(names))
+    quote = " If a comma is part of a number, put quotes around it." * may_be_split
+    raise AmbiguityError(
+        f"line {rows[0].line} has {width} cells, but the header has {count} names.{quote}",
+        "row_names",
+        {"yes": "the first cell names the row", "no": "the names start at the first cell"},
     )
 
 
-def _tables(
-    rows: list[Row], lines: list[str], shape: Shape, valued: list[int]
-) -> list[tuple[Header, list[Row]]]:
-    """Each header with the complete rows under it. A preamble can look like a small table."""
+def _tables(rows: list[Row], shape: Shape) -> list[tuple[Header, list[Row]]]:
+    """Each header with the complete rows under it."""
     tables: list[tuple[Header, list[Row]]] = []
     follows_data = False
     for index, row in enumerate(rows):
-        kinds = [kind_of(row.cells[column]) for column in valued if column < len(row.cells)]
-        is_data = sum(kind.is_value for kind in kinds) >= 2 and Kind.WORD not in kinds
+        kinds = [kind_of(row.cells[column]) for column in shape.valued if column < len(row.cells)]
+        values = sum(kind.is_value for kind in kinds)
+        is_data = values >= 2 and 4 * kinds.count(Kind.WORD) < values
         if is_data and not follows_data:
-            header = find_header(rows, index, lines, shape, valued)
-            if not tables or header.starts_new_table_after(tables[-1][0]):
+            header = find_header(rows, index, shape)
+            is_clean = header.names and not any(kind_of(name).is_value for name in header.names)
+            # Otherwise it is a repeated header or a stray line, and the earlier table goes on.
+            is_new = tables and is_clean and header.names != tables[-1][0].names
+            if not tables or (is_new and (header.stands_apart or not tables[-1][0].names)):
                 tables.append((header, []))
-        if is_data:
+        if is_data and index >= tables[-1][0].first_row:
             tables[-1][1].append(row)
         follows_data = is_data or (follows_data and not filled_width(row.cells))
-    return tables
+    return [table for table in tables if table[1]]
 
 
 def _spans(lines: list[str], separator: str, width: int) -> list[tuple[int, int]]:

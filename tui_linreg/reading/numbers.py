@@ -1,210 +1,126 @@
-"""Cells → numbers, with the decimal mark decided over the whole column."""
+"""A column of numbers: its decimal mark and its unit, each decided over the whole column."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable
 from math import nan
-from typing import NamedTuple
-
-import numpy as np
 
 from ..descent import Floats
 from ..errors import AmbiguityError
-from ..formatting import quoted
+from ..formatting import exact, quoted
+from .cells import Group, Reading
+from .forms import MAGNITUDES, Form
+from .selection import Selection
 
 MARKS = {"point": ".", "comma": ","}
-_OTHER = {".": ",", ",": "."}
-_CURRENCY = r"(?:[A-Z]{0,2}[$£¥€₹₩₽₺₪฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč)"
-UNIT = (
-    rf"(?:{_CURRENCY}|[%‰]|(?:°|deg) ?[CFK]?"
-    r"|[GMkcdmµμun]?(?:m|g|s|[lL]|V|A|W|Wh|J|N|K|Hz|Pa|B|Ω|mol|bar|cal)[23²³]?"
-    r"|(?i:h|hrs?|min|sec|days?|yrs?|years?|months?|hours?|minutes?|seconds?|met(?:er|re)s?"
-    r"|ft|in|mi|miles|lbs?|oz|sq ?ft|mph|mpg|rpm|ppm|psi|ohms?|rad|dollars?|units?|percent))"
-    r"(?:/\w+)?"
-)
-_NUMBER = re.compile(
-    rf"(?P<before>[-+(]?) ?(?:{_CURRENCY} ?)?(?P<sign>[-+(]?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eED](?P<power>[-+]?\d+))?"
-    r"(?: ?(?:±|\+/-) ?[\d.,]+(?:[eE][-+]?\d+)?)?"  # a measurement's uncertainty
-    rf"(?P<after>[-)]?) ?(?P<unit>{UNIT})?(?P<close>\)?)(?:\s+#.*)?"
-)
-# Digits as they may be written under each decimal mark: 1,234.5 or 12,34,567.8 or 1 234,5.
-_WRITTEN = {
-    mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:(?:[{group}' ]\d{{3}})+|(?:[{group}]\d\d)+[{group}]\d{{3}}))"
-        rf"(?:[{mark}]\d*)?"
-    )
-    for mark, group in _OTHER.items()
+_POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
+_NAMES_A_UNIT = {
+    "K": r"(?i:temp|kelvin)|^T\b",
+    "m": r"(?i:height|length|dist|depth|width|alt|elev|metre|meter|position)",
 }
-_SIGNS = "$£€%"  # common enough to be worth removing in bulk, from cells that are not odd
-_ODD_CELL = {
-    mark: rf"(?m)^(?!-?[$£€]?(?:[1-9]\d?\d?(?:[{group}]\d\d\d)+|\d+)(?:[{mark}]\d+)?(?: ?[€%])?$).+"
-    for mark, group in _OTHER.items()
-}
-_QUOTED = re.compile(r"""=?(['"])(.*)\1""")
-_TYPOGRAPHY = str.maketrans("−–’", "--'")
 
 
-class Number(NamedTuple):
-    readings: dict[str, float]  # by the decimal mark that each supposes
-    unit: str
-
-    @property
-    def proves(self) -> str:
-        """The decimal mark, if this cell alone settles it."""
-        return next(iter(self.readings)) if len(self.readings) == 1 else ""
-
-
-def unquoted(cell: str) -> str:
-    """Without the quotes that CSV leaves on: '1', and a spreadsheet's ="1"."""
-    cell = cell.strip()
-    return match[2] if (match := _QUOTED.fullmatch(cell)) else cell
+def proven_mark(groups: list[Group]) -> str:
+    """The decimal mark, if enough cells can be read under only one. An odd cell is not enough."""
+    proofs: Counter[str] = Counter()
+    for form, rows, _, example in groups:
+        if len(form.places) == 1:  # 1,234.5 and 0,250 are no slips of the hand, as 18,00 may be
+            is_plain_to_see = len(form.marks) > 1 or re.search(r"(?<!\d)0[.,]", example)
+            proofs[next(iter(form.places))] += len(rows) * (2 if is_plain_to_see else 1)
+    doubts = sum(len(group.rows) for group in groups if _is_in_doubt(group.form))
+    (mark, count), (_, against) = [*proofs.most_common(), ("", 0), ("", 0)][:2]
+    is_enough = count >= max(min(2, doubts), doubts / 50) and (count >= 4 * against or not doubts)
+    return mark if is_enough else ""
 
 
-@lru_cache(maxsize=4096)
-def parse_number(cell: str) -> Number | None:
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)
-    match = _NUMBER.fullmatch(unquoted(cell))
-    if not match:
-        return None
-    before, sign, digits, power, after, unit, close = match.groups("")
-    signs = before + sign + after + close
-    if signs not in ("", "+", "-", "()"):
-        return None
-    factor, readings = -1 if signs in ("-", "()") else 1, {}
-    for mark, written in _WRITTEN.items():
-        if written.fullmatch(digits):
-            plain = digits.replace(_OTHER[mark], "").replace(" ", "").replace("'", "")
-            readings[mark] = factor * float(f"{plain.replace(mark, '.')}e{power or 0}")
-    if power and len(readings) == 2 and not digits.isdigit():  # 1,234E+05 has no thousands
-        readings.pop("," if "." in digits else ".")
-    return Number(readings, unit) if readings else None
+def read_numbers(
+    name: str, groups: list[Group], told: Selection, mark_nearby: Callable[[], str]
+) -> Reading:
+    """`mark_nearby` is what the other columns use, or ";" where only the separator hints."""
+    mark = proven_mark(groups) or _unproven_mark(name, groups, told, mark_nearby)
+    # 2,5 among 1.5 is a slip that still reads one way. Among 1,200.50 it could be anything.
+    has_thousands = any(_is_in_doubt(group.form) or len(group.form.marks) > 1 for group in groups)
+    scales = _has_magnitudes(name, groups, told)
 
+    def unit_of(form: Form) -> tuple[str, ...]:
+        is_scaled = bool(scales and form.magnitude)
+        return form.currency, ("" if is_scaled else form.magnitude) + form.unit
 
-class NumberColumn:
-    """Collects a column in batches. Most are converted in bulk, once the mark is known."""
+    units: Counter[tuple[str, ...]] = Counter()
+    for group in sorted(groups, key=lambda group: group.rows[0]):
+        units[unit_of(group.form)] += len(group.rows)
+    unit = units.most_common(1)[0][0]
 
-    def __init__(
-        self, name: str, sample: Sequence[str], told: str | None, commas_nearby: bool
-    ) -> None:
-        self.name, self._told = name, MARKS.get(told or "", "")
-        self._batches: list[Floats] = []
-        self._size = 0
-        self._proofs: dict[str, str] = {}  # decimal mark → the first cell that proved it
-        self._doubts: list[tuple[int, dict[str, float]]] = []  # such as 1,234: row and readings
-        self._doubtful: dict[str, str] = {}  # the mark in doubt → the first such cell
-        self._assumed = ""  # a mark that bulk conversion relied on without proof
-        self._saw_percent = False
-        numbers = [number for number in map(parse_number, sample) if number]
-        self._commas_nearby = commas_nearby or _dots_look_like_thousands(sample)
-        units = Counter(number.unit for number in numbers if number.unit).most_common(1)
-        self._unit = units[0][0] if units and 2 * units[0][1] >= len(numbers) else ""
-
-    @property
-    def bulk_mark(self) -> str:
-        """The decimal mark that a batch may be read under without a look at each cell."""
-        if not self._batches:
-            return ""
-        if self._proofs:
-            return next(iter(self._proofs))
-        return self._told or ("" if self._commas_nearby or "," in self._doubtful else ".")
-
-    def add_values(self, values: Floats, mark: str = "") -> None:
-        if mark and not self._proofs and not np.array_equal(values, values.round(), equal_nan=True):
-            self._assumed = mark
-        self._batches.append(values)
-        self._size += len(values)
-
-    def add(self, cells: list[str]) -> None:
-        pointed = self._as_python_floats(cells)
-        if pointed is None:
-            self.add_values(np.array([*map(self._read, range(len(cells)), cells)]))
-            return
-        try:
-            values = np.array(pointed, np.float64)
-        except ValueError:
-            values = np.array([*map(self._read_plain, range(len(cells)), cells, pointed)])
-        self.add_values(values, self.bulk_mark)
-
-    def finish(self) -> tuple[Floats, str, list[str]]:
-        """The values, the column's name on an axis, and notes on what was decided."""
-        values, notes = np.concatenate(self._batches), []
-        self._batches.clear()
-        if self._assumed and not self._told and self._assumed not in (self._proofs or "."):
-            self._doubtful.setdefault(self._assumed, "1.234")
-            raise self._ambiguity()
-        if self._doubts:
-            mark = self._settled_mark()
-            for row, readings in self._doubts:
-                values[row] = readings[mark]
-        if self._saw_percent:
-            notes.append(f"In {self.name}, percent signs were dropped: 12% counts as 12.")
-        return values, self.name, notes
-
-    def _as_python_floats(self, cells: list[str]) -> list[str] | None:
-        """The batch respelled all at once, if that is safe. Odd cells will fail to convert."""
-        text, mark = "\n".join(cells), self.bulk_mark
-        if "_" in text or text.count("\n") != len(cells) - 1:  # float() would take 1_000
-            return None
-        is_dressed = any(sign in text for sign in _SIGNS + _OTHER.get(mark, ".,"))
-        if is_dressed and not self._proofs:
-            return None
-        if is_dressed:
-            self._saw_percent |= "%" in text
-            text = re.sub(_ODD_CELL[mark], "?", text)
-            for sign in _SIGNS + _OTHER[mark]:
-                text = text.replace(sign, "")
-        return text.replace(",", ".").split("\n") if is_dressed or mark == "," else cells
-
-    def _read_plain(self, row: int, cell: str, pointed: str) -> float:
-        try:
-            return float(pointed)
-        except ValueError:
-            return self._read(row, cell)
-
-    def _read(self, row: int, cell: str) -> float:
-        number = parse_number(cell)
-        # A stray "3 kg" among grams is skipped, and so reported, rather than taken as 3.
-        if not number or (number.unit not in ("", self._unit) and not _is_sign(number.unit)):
+    def convert(group: Group) -> Floats | float:
+        form, is_asked_for = group.form, group.rows[0] < 0
+        values = dict(zip(form.places, group.fields, strict=True))
+        if unit_of(form) != unit and (any(unit_of(form)) or not is_asked_for):
             return nan
-        self._saw_percent |= number.unit == "%"
-        if number.proves:
-            self._proofs.setdefault(number.proves, cell)
-        elif number.readings["."] != number.readings[","]:
-            self._doubts.append((self._size + row, number.readings))
-            self._doubtful.setdefault("," if "," in cell else ".", cell)
-        return next(iter(number.readings.values()))
+        if mark not in values and has_thousands and not is_asked_for:
+            return nan
+        value = values.get(mark, group.fields[0])
+        if scales and form.magnitude:
+            return value * float(10 ** MAGNITUDES[form.magnitude.lower()])
+        return value
 
-    def _settled_mark(self) -> str:
-        if len(self._proofs) == 1:
-            return next(iter(self._proofs))
-        if self._told:
-            return self._told
-        if self._proofs or self._commas_nearby or "," in self._doubtful:
-            raise self._ambiguity()
-        return "."
-
-    def _ambiguity(self) -> AmbiguityError:
-        cell = self._doubtful.get(",") or self._doubtful["."]
-        number = parse_number(cell)
-        readings = number.readings if number else {}
-        return AmbiguityError(
-            f"Column {quoted(self.name)} is ambiguous: nothing in it settles whether the mark in "
-            f"{quoted(cell)} is a decimal mark or a thousands separator.",
-            "decimal",
-            {name: f"it is {readings[mark]:g}" for name, mark in MARKS.items()},
-        )
+    notes = [f"In {name}, percent signs were dropped: 12% counts as 12."] * ("%" in unit)
+    if scales:
+        notes.append(f"In {name}, a suffix is a magnitude: 1.2K counts as 1200.")
+    return Reading(convert, name, notes, "" if any(unit) else mark)
 
 
-def _dots_look_like_thousands(sample: Sequence[str]) -> bool:
-    """1.200 beside 950, or 1.200 €: nobody writes decimals so, but it proves nothing."""
-    cells = [cell.strip() for cell in sample]
-    dotted = [cell for cell in cells if re.search(r"\d\.\d{3}(?!\d)", cell)]
-    return bool(dotted) and ("€" in dotted[0] or any(len(c) == 3 and c.isdigit() for c in cells))
+def _is_in_doubt(form: Form) -> bool:
+    return len(set(form.places.values())) == 2
 
 
-def _is_sign(unit: str) -> bool:
-    return unit == "%" or re.fullmatch(_CURRENCY, unit) is not None
+def _unproven_mark(
+    name: str, groups: list[Group], told: Selection, mark_nearby: Callable[[], str]
+) -> str:
+    doubts = [group for group in groups if _is_in_doubt(group.form)]
+    if told.decimal or not doubts:
+        return MARKS[told.decimal or "point"]
+    form, _, fields, example = min(
+        doubts, key=lambda group: ("," not in group.form.marks, group.rows[0])
+    )
+    claims = {next(iter(group.form.places)) for group in groups if len(group.form.places) == 1}
+    nearby = "." if form.currency in _POINT_CURRENCIES else mark_nearby()
+    if "," in form.marks:
+        if nearby in (".", ",") and claims <= {nearby}:
+            return nearby
+    else:  # nobody writes decimals as 1.200 beside 950, or as 1.200 €, but that proves nothing
+        has_hundreds = any(re.fullmatch(r"\s*\d{3}\s*", group.example) for group in groups)
+        is_european = nearby in (",", ";") or has_hundreds or form.currency == "€"
+        if "," not in claims and not is_european:
+            return "."
+    values = dict(zip(form.places, fields, strict=True))
+    raise AmbiguityError(
+        f"Column {quoted(name)} is ambiguous: too little in it settles whether the mark in "
+        f"{quoted(example)} is a decimal mark or a thousands separator.",
+        "decimal",
+        {answer: f"it is {exact(values[mark][0])}" for answer, mark in MARKS.items()},
+    )
+
+
+def _has_magnitudes(name: str, groups: list[Group], told: Selection) -> bool:
+    """Whether K, m and B multiply. If not, they are units like any other."""
+    marked = [group for group in groups if group.form.magnitude]
+    if not marked or told.suffix:
+        return bool(marked) and told.suffix == "magnitude"
+    if all(group.form.currency or len(group.form.magnitude) > 1 for group in marked):
+        return True
+    count, total = (sum(len(group.rows) for group in some) for some in (marked, groups))
+    has_other_unit = sum(len(group.rows) for group in groups if group.form.unit) > total / 2
+    form, _, fields, example = marked[0]
+    is_named = re.search(_NAMES_A_UNIT.get(form.magnitude, "(?!)"), name)
+    if (count == 1 and total > 2) or has_other_unit or is_named:
+        return False
+    value = float(fields[0][0])
+    raise AmbiguityError(
+        f"Column {quoted(name)} is ambiguous: the {form.magnitude} in {quoted(example)} may be "
+        "a magnitude or a unit.",
+        "suffix",
+        {
+            "magnitude": f"it is {value * 10 ** MAGNITUDES[form.magnitude.lower()]:.12g}",
+            "unit": f"it is {exact(value)}",
+        },
+    )

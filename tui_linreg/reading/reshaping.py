@@ -5,8 +5,9 @@ import re
 from io import StringIO
 from itertools import zip_longest
 
+from .forms import Kind, kind_of
+from .rows import filled_width, split_rows
 from .separator import find_separator
-from .splitting import Kind, filled_width, kind_of, split_rows
 
 _QUOTED_ROW = re.compile(r'^"(.*)"$', re.MULTILINE)
 _BRACKETED_ROW = re.compile(r"^[ \t]*[(\[{]{1,2}(.*[^)\]}\n])[)\]}]{1,2},?[ \t]*$", re.MULTILINE)
@@ -32,11 +33,11 @@ def transposed(text: str) -> str | None:
     if len(lines) != 2:
         return None
     labels, bodies = zip(*(_LABELLED.findall(line)[0] for line in lines), strict=True)
-    lines = [body.strip(" [];") for body in bodies]
-    separator = find_separator(lines)
+    text = "\n".join(body.strip(" [];") for body in bodies)
+    separator = find_separator(text)
     if separator is None:
         return None
-    rows = [row.cells[: filled_width(row.cells)] for row in split_rows(lines, separator)]
+    rows = [row.cells[: filled_width(row.cells)] for row in split_rows(text, separator)]
     kinds = [[kind_of(cell) for cell in cells] for cells in rows]
     if any(Kind.WORD in row[1:] or sum(kind.is_value for kind in row) < 3 for row in kinds):
         return None

@@ -3,40 +3,44 @@
 import re
 from collections import Counter
 
-from .splitting import SPACES, TOKENS, WIDE_SPACES, Kind, Row, check_width, kind_of, split_rows
+from ..errors import InputError
+from .forms import Kind, kind_of
+from .rows import SPACES, TOKENS, WIDE_SPACES, Row, split_rows
 
 
-def find_separator(lines: list[str]) -> str | None:
+def find_separator(text: str) -> str | None:
     """The separator that lines up two columns of values on the most rows."""
-    text = "\n".join(lines)
     present = [mark for mark in ("\t", ";", "|", ",", SPACES, WIDE_SPACES) if mark in text]
-    marks = dict.fromkeys([*present, SPACES] if "\t" in present else present)
-    splits = {
-        mark: [row for row in split_rows(lines, mark) if count_values(row) >= 2] for mark in marks
-    }
+    splits, failure = {}, None
+    for mark in dict.fromkeys([*present, SPACES] if "\t" in present else present):
+        try:
+            splits[mark] = [row for row in split_rows(text, mark) if has_two_values(row)]
+        except InputError as error:
+            failure = failure or error
     scores = {mark: paired_values(rows) for mark, rows in splits.items()}
     for mark in scores.keys() & TOKENS:
-        scores[mark] *= not _has_comma_header(lines, splits[mark])
-    if scores.get("\t"):
+        scores[mark] *= not _has_comma_header(text.split("\n"), splits[mark])
+    if scores.get("\t") and SPACES in splits:
         # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
-        by_spaces = [row for row in splits[SPACES] if row.first >= splits["\t"][0].first]
+        by_spaces = [row for row in splits[SPACES] if row.line >= splits["\t"][0].line]
         scores["\t"] *= paired_values(by_spaces) <= scores["\t"]
     near_best = [mark for mark, score in scores.items() if score > 0.8 * max(scores.values())]
+    if failure and not near_best:
+        raise failure
     if near_best and near_best[0] in "\t;|":  # unlike commas and spaces, never part of a value
         return near_best[0]
-
     return max(near_best, key=lambda mark: _neatness(splits[mark]), default=None)
 
 
 def _has_comma_header(lines: list[str], spaced: list[Row]) -> bool:
     """Under "x,y", the row "1,2 of 10" is not the numbers 1.2 and 10."""
-    if not spaced or not spaced[0].first:
+    if not spaced or spaced[0].line == 1:
         return False
-    above = lines[spaced[0].first - 1]
+    above = lines[spaced[0].line - 2]
     return (
         re.search(r"[^\d\s],[^\d\s]", above) is not None
         and len(above.split()) != len(spaced[0].cells)
-        and all(lines[row.first].count(",") == above.count(",") for row in spaced)
+        and all(row.text.count(",") == above.count(",") for row in spaced)
     )
 
 
@@ -49,9 +53,9 @@ def _neatness(rows: list[Row]) -> tuple[float, float]:
     return -round(mangled / len(rows)), -len(text) / len(cells)
 
 
-def count_values(row: Row) -> int:
-    check_width(len(row.cells))
-    return sum(kind_of(cell).is_value for cell in row.cells)
+def has_two_values(row: Row) -> bool:
+    values = (cell for cell in row.cells if kind_of(cell).is_value)
+    return next(values, None) is not None and next(values, None) is not None
 
 
 def values_by_column(rows: list[Row]) -> Counter[int]:

@@ -2,68 +2,92 @@
 
 import os
 import re
-from collections.abc import Callable
+from math import inf
+from pathlib import PurePath
 
-import numpy as np
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
+from ..formatting import printable
+from ..progress import Progress
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE = 1_000_000  # characters
-WORKBOOK_MAGIC = b"PK\x03\x04"
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that can decode a file is right
-_BLOCK = 4 * MAX_LINE + 4  # the most bytes that one permitted line can take
-_FILE_BLOCK = 1 << 25  # most files then arrive in one piece, with nothing to join
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-
-# Told the share of the work done, or None if that is unknown. It may raise to cancel the work.
-Progress = Callable[[float | None], None]
+_PIPE_BLOCK = 1 << 22
+_WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|\t[\x00\x02\x04][\x04\x06]\x00")
+_NOT_READ = {
+    "JSON": rb"""(?:\[\s*)?\{\s*"[^"\n]*"\s*:""",
+    "XML or HTML": rb"<[?!]?[A-Za-z][^>\n]*>\s*<",
+    "a MATLAB .mat file": rb"MATLAB \d",
+    "a PDF": rb"%PDF",
+    "Parquet": rb"PAR1",
+    "a NumPy array": rb"\x93NUMPY",
+    "an SQLite database": rb"SQLite format",
+    "compressed": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ",
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8",
+}
 
 
 def too_big(what: str, limit: int, unit: str) -> InputError:
     return InputError(f"{what} is over the limit of {limit:,} {unit}.")
 
 
-def read_bytes(source: str | int, progress: Progress) -> bytes:
-    """The content of a path or a file descriptor."""
-    blocks: list[bytes] = []
-    taken = lines = 0
-    try:
-        with open(source, "rb") as stream:  # noqa: PTH123  (Path cannot open a descriptor)
-            size = os.fstat(stream.fileno()).st_size  # zero for a pipe
-            while block := stream.read(_FILE_BLOCK if _BLOCK < size <= MAX_BYTES else _BLOCK):
-                progress(None)
-                blocks.append(block)
-                codes = np.frombuffer(block, np.uint8)
-                line_ends = np.count_nonzero(codes == ord("\n")) or block.count(b"\r")
-                taken, lines = taken + len(block), lines + int(line_ends)
-                if max(size, taken) > MAX_BYTES:
-                    raise too_big("the file", MAX_BYTES, "bytes")
-                if lines > MAX_ROWS:
-                    raise too_big("the file", MAX_ROWS, "lines")
-                if len(block) >= _BLOCK and not (line_ends or blocks[0].startswith(WORKBOOK_MAGIC)):
-                    raise too_big("a line", MAX_LINE, "characters")
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}.") from error
-    return b"".join(blocks)
+class Source:
+    """A path, or the descriptor of a pipe."""
+
+    def __init__(self, where: str | int) -> None:
+        self.where = where
+        self.path = where if isinstance(where, str) else ""
+        self.name = printable(PurePath(self.path).name) or "standard input"
+        self._piped: bytes | None = None  # a pipe gives its bytes once, and a question needs them
+
+    def identity(self) -> list[os.stat_result]:
+        try:
+            return [os.stat(self.where)]  # noqa: PTH116  (it may be a descriptor)
+        except (OSError, ValueError):
+            return []  # reading it will say why
+
+    def read(self, progress: Progress, limit: int | None = None) -> bytes:
+        limit = limit or MAX_BYTES
+        if self._piped is not None:
+            return self._piped
+        blocks, taken = [], 0
+        try:
+            with open(self.where, "rb", closefd=bool(self.path)) as stream:
+                size = os.fstat(stream.fileno()).st_size  # zero for a pipe
+                while max(size, taken) <= limit and (block := stream.read(size or _PIPE_BLOCK)):
+                    progress(None)
+                    blocks.append(block)
+                    taken += len(block)
+                    if len(block) == _PIPE_BLOCK and not (size or re.search(rb"[\r\n]", block)):
+                        raise too_big("a line", MAX_LINE, "characters")
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror}.") from error
+        if max(size, taken) > limit:
+            raise too_big("the file", limit, "bytes")
+        content = b"".join(blocks)
+        self._piped = None if size and self.path else content
+        return content
 
 
-def decode(content: bytes) -> str:
-    """Text whose lines end in \\n."""
-    # Columns of numbers look like noise to a language detector, so let no amount of it count.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    text = (
-        ("" if match is None else str(match)).replace("\0", "").rstrip("\x1a")
-    )  # padding from older exporters
-    head = text[:4096]
-    if (len(content) > 3 and not text) or len(_CONTROL.findall(head)) > len(head) / 50:
-        raise InputError(
-            "the file is binary, or text in an encoding other than UTF-8, UTF-16 or Windows-1252. "
-            "Save it as CSV or .xlsx."
-        )
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def is_workbook(content: bytes) -> bool:
+    return _WORKBOOK.match(content) is not None
+
+
+def check_format(content: bytes) -> None:
+    start = content[:200].removeprefix(b"\xef\xbb\xbf")
+    for name, pattern in _NOT_READ.items():
+        if re.match(rb"\s*(?:" + pattern + rb")", start):
+            raise InputError(f"the file is {name}, which is not read. Save it as CSV or .xlsx.")
+
+
+def decode(content: bytes, encoding: str | None = None) -> str:
+    """The first of these encodings that fits. Digits are the same in every Windows code page."""
+    # A table is too unlike prose to be judged as language, so the library samples one letter.
+    allowed = [encoding] if encoding else ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+    best = from_bytes(content, 1, 1, inf, cp_isolation=allowed, preemptive_behaviour=False).best()
+    if best is None:
+        raise InputError(f"the file is not text in {encoding or 'any usual encoding'}.")
+    return str(best)

@@ -1,45 +1,54 @@
-"""An opened file: its text, and where the table lies in it."""
+"""An opened file: its text or its typed cells, and where the table lies in it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import PurePath
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
-from ..errors import InputError
+from ..errors import AmbiguityError, InputError
 from ..formatting import printable, quoted
+from ..progress import Progress, unwatched
+from . import source as limits
+from .forms import Kind
 from .layout import Layout, find_layout
 from .reshaping import transposed, unwrapped
-from .source import MAX_LINE, WORKBOOK_MAGIC, Progress, decode, read_bytes, too_big
-from .splitting import split_lines
+from .rows import SPACES, STAMP, STAMPED, WIDE_SPACES, Row, line_end, split_rows
+from .selection import Selection
+from .separator import find_separator
+from .source import Source, check_format, decode, is_workbook, too_big
 
 # How much of a file to search for the table: more only if a long preamble hides it.
-_SAMPLE_SIZES = (1 << 13, 1 << 16, 1 << 19)
-_SAMPLE_LINES = 12
+_SAMPLE_SIZES = (1 << 12, 1 << 16, 1 << 19)
+_SAMPLE_LINES, _SHEET_SAMPLE = 8, 300
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
-    path: str  # empty for a pipe
-    text: str
     layout: Layout
-    notes: tuple[str, ...]
+    first: Row  # its line is the data's first, and its end is where that begins in the text
+    capacity: int  # no fewer than its rows
+    text: str = ""
+    sheet: list[list[Any]] | None = None
+    notes: tuple[str, ...] = ()
 
 
-def open_table(
-    source: str | int, sheet: str | None = None, progress: Progress = lambda share: None
-) -> Table:
-    """Open a path, or the file descriptor of a pipe."""
-    path = source if isinstance(source, str) else ""
-    with blamed_on(printable(path) or "standard input"):
-        content = read_bytes(source, progress)
-        text, layout, notes = (
-            _from_workbook(content, sheet, progress)
-            if content.startswith(WORKBOOK_MAGIC)
-            else _from_text(decode(content))
-        )
-    name = printable(PurePath(path).name) or "standard input"
-    return Table(name, path, text, layout, notes)
+def open_table(source: Source, told: Selection, progress: Progress = unwatched) -> Table:
+    with blamed_on(printable(source.path) or source.name):
+        content = source.read(progress)
+        if is_workbook(content):
+            return _from_workbook(source.name, content, told, progress)
+        check_format(content)
+        text = decode(content, told.encoding)
+        del content
+        if "\r" in text:
+            text = re.sub("\r\r\n", "\n", text) if "\r\r\n" in text[:999] else text
+            text = text.replace("\r\n", "\n")
+            text = text.replace("\r", "\n")
+        return _from_text(source.name, text.rstrip("\0\x1a") or text, told)  # old padding
 
 
 @contextmanager
@@ -52,57 +61,75 @@ def blamed_on(name: str) -> Iterator[None]:
         raise
 
 
-def line_end(text: str, position: int) -> int:
-    """The index just past the line that holds `position`."""
-    end = text.find("\n", position, position + MAX_LINE + 1) + 1
-    if not end and len(text) - position > MAX_LINE:
-        raise too_big("a line", MAX_LINE, "characters")
-    return end or len(text)
-
-
-def _from_text(text: str) -> tuple[str, Layout, tuple[str, ...]]:
+def _from_text(name: str, text: str, told: Selection) -> Table:
     notes: tuple[str, ...] = ()
     if columns := transposed(text):
         text, notes = columns, ("The file's two rows were read as columns, so lines count across.",)
-    layout = _search(text)
-    if layout is None and (bare := unwrapped(text)):
-        text, layout = bare, _search(bare)
-    if layout is None:
-        raise InputError(_why_no_table(split_lines(text[: line_end(text, _SAMPLE_SIZES[-1])])))
-    return text, layout, notes + layout.notes
+    table = _search(name, text, told)
+    if table is None and (bare := unwrapped(text)):
+        table = _search(name, bare, told)
+    if table is None:
+        raise InputError(_why_no_table(text[: line_end(text, _SAMPLE_SIZES[-1])]))
+    return replace(table, notes=notes + table.layout.notes)
 
 
-def _search(text: str) -> Layout | None:
-    least = 0
+def _search(name: str, text: str, told: Selection) -> Table | None:
+    capacity, least, layout = text.count("\n") + 1, 0, None
+    if capacity > limits.MAX_ROWS + 1:
+        raise too_big("the file", limits.MAX_ROWS, "lines")
     for _ in range(_SAMPLE_LINES):
         least = line_end(text, least)
     for size in _SAMPLE_SIZES:
-        end = max(least, line_end(text, size))
-        lines = split_lines(text[:end])
-        layout = find_layout(lines)
-        if end == len(text) or (layout and 4 * layout.good_rows >= len(lines)):
+        sample = text[: max(least, line_end(text, size))]
+        separator = find_separator(sample)
+        if separator == SPACES and STAMP.search(sample):
+            # A timestamp is one cell, unless the header has a name for each half of it.
+            rows = list(split_rows(sample, STAMPED))
+            joined = find_layout(rows, STAMPED, told)
+            separator = (
+                STAMPED if joined and joined.columns[-1].kind is not Kind.MISSING else SPACES
+            )
+        if separator:
+            rows = list(split_rows(sample, separator))
+            layout = find_layout(rows, separator, told)
+            if layout and separator == WIDE_SPACES and layout.columns[-1].kind is Kind.MISSING:
+                rows = list(split_rows(sample, SPACES))
+                layout = find_layout(rows, SPACES, told)
+        if len(sample) == len(text) or (layout and 4 * layout.good_rows >= sample.count("\n")):
             break
-    return layout
+    if layout is None:
+        return None
+    start = rows[layout.first_row - 1].end if layout.first_row else 0
+    return Table(name, layout, rows[layout.first_row]._replace(end=start), capacity, text)
 
 
-def _from_workbook(
-    content: bytes, wanted: str | None, progress: Progress
-) -> tuple[str, Layout, tuple[str, ...]]:
-    from .workbook import sheets  # most files never need the library
+def _from_workbook(name: str, content: bytes, told: Selection, progress: Progress) -> Table:
+    from .workbook import sheets, shown  # most files never need the library
 
     first_error = None
-    for name, sheet in sheets(content, wanted, progress):
+    for title, sheet in sheets(content, told.sheet, progress):
+        notes: tuple[str, ...] = (f"Read from sheet {quoted(title)}.",)
+        filled = list(islice((row for row in sheet if any(cell != "" for cell in row)), 3))
+        if len(filled) == 2 and transposed("\n".join("\t".join(map(shown, row)) for row in filled)):
+            sheet = [list(pair) for pair in zip(*filled, strict=True)]
+            notes += ("The sheet's two rows were read as columns, so lines count across.",)
+        rows = [Row(n, [*map(shown, row)]) for n, row in enumerate(sheet[:_SHEET_SAMPLE], 1)]
         try:
-            text, layout, notes = _from_text(sheet)
+            if layout := find_layout(rows, "\t", told):
+                first = rows[layout.first_row]
+                return Table(name, layout, first, len(sheet), "", sheet, notes + layout.notes)
+            raise InputError(_why_no_table("\n".join(" ".join(row.cells) for row in rows)))
+        except AmbiguityError:
+            raise
         except InputError as error:
             first_error = first_error or error
-        else:
-            return text, layout, (f"Read from sheet {quoted(name)}.", *notes)
     raise first_error or InputError("the workbook has no sheets.")
 
 
-def _why_no_table(lines: list[str]) -> str:
-    filled = [line for line in lines if line.strip()]
+def _why_no_table(text: str) -> str:
+    filled = [line for line in text.split("\n") if line.strip()]
+    if len(_CONTROL.findall(text)) > len(text) / 50:
+        return "the file is binary, or needs --encoding. Save it as CSV or .xlsx."
     if not filled:
         return "the file is empty."
     if len(filled) == 1:

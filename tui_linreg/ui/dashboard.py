@@ -1,73 +1,75 @@
-"""The main screen: which panes show at which size, and the keys that act on them."""
+"""The main screen: which panes show at which size, and passing keys and clicks on."""
 
-from inspect import isawaitable
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Awaitable, Callable
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Grid
 from textual.screen import Screen
 
-from ..charts.cost import cost_chart
-from ..charts.fit import fit_chart
-from ..errors import InputError
-from .keys import KEYS
+from .keys import NAMES, Mode, key_named
 from .panes.base import Pane
-from .panes.charts import ChartPane, SurfacePane
+from .panes.charts import ChartPane, FitPane, RatesPane, SurfacePane
 from .panes.diagnosis import DiagnosisPane, LessonPane, VerdictPane
 from .panes.hints import HintsPane
 from .panes.status import StatusPane
 from .panes.steps import StepsPane
 from .panes.worked import WorkedPane
+from .player import Player
 
-if TYPE_CHECKING:
-    from .controls import Controls
+Cells = dict[str, tuple[int, int]]  # each pane's columns, of six, and rows
 
 
-def panes_for(width: int, height: int) -> set[str]:
-    """The fit, the cost and the table lead. Larger terminals add the rest."""
-    shown = {"fit", "cost", "steps"}
-    if width >= 120 and height >= 30:
-        shown.add("surface")
-    if width >= 140 and height >= 30:
-        shown.add("diagnosis")
+def arrangement(width: int, height: int, player: Player) -> tuple[Cells, str]:
+    """The panes, and the heights of their rows. The pictures lead; more room adds the rest."""
+    session = player.session
+    if session.display.pane:
+        return {session.display.pane: (6, 1)}, "1fr"
+    if player.mode is not Mode.WATCH and width >= 96 and height >= 28:
+        below = "cost" if player.mode is Mode.POINTS else "slices"
+        return {"fit": (3, 1), "surface": (3, 1), below: (6, 1)}, "5fr 4fr"
+    if player.mode is not Mode.WATCH:
+        return {"fit": (4, 1), "surface": (2, 1)}, "1fr"
+    top = {"fit": (2, 1), "surface": (2, 1), "cost": (2, 1)}
     if width >= 140 and height >= 44:
-        shown.add("worked")
-    return shown
+        return top | {"steps": (3, 1), "worked": (3, 2), "diagnosis": (3, 1)}, "11fr 4fr 5fr"
+    if session.comparison:
+        halves = dict.fromkeys(["surface", "cost"] * (height >= 28), (3, 1))
+        return halves | {"steps": (6, 1), "worked": (6, 1)}, "5fr 2fr 3fr" if halves else "2fr 3fr"
+    if width >= 140 and height >= 30:
+        return top | {"steps": (3, 1), "diagnosis": (3, 1)}, "5fr 3fr"
+    if width >= 96 and height >= 28:
+        return dict.fromkeys(("fit", "surface", "cost", "steps"), (3, 1)), "3fr 2fr"
+    return {"fit": (3, 1), "cost": (3, 1), "steps": (6, 1)}, "2fr 1fr"
 
 
 class Dashboard(Screen[None]):
     # With priority, a key is dealt with before the next is read, so fast typing reaches a dialog.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key.names, f"press({index})", key.description, priority=True)
-        for index, key in enumerate(KEYS)
+        Binding(name, f"press({name!r})", priority=True) for name in NAMES
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, act: Callable[[tuple[Any, ...]], Awaitable[None]]) -> None:
         super().__init__()
-        self.controls: Controls | None = None
-        self.zoom: str | None = None
+        self._act = act
+        self.player: Player | None = None
         self.steps, self.worked = StepsPane(), WorkedPane()
-        status, lesson, verdict, hints = StatusPane(), LessonPane(), VerdictPane(), HintsPane()
-        charts = ChartPane("fit", fit_chart), ChartPane("cost", cost_chart), SurfacePane()
-        side = DiagnosisPane(), self.worked
-        self.panes: list[Pane] = [status, lesson, *charts, self.steps, *side, verdict, hints]
-        self._boxes = {  # each with the panes that it holds
-            (side_box := Vertical(*side, id="side")): side,
-            (top := Horizontal(*charts, id="charts")): charts,
-            (bottom := Horizontal(self.steps, side_box, id="details")): (self.steps, *side),
-        }
-        self._rows = status, lesson, top, bottom, verdict, hints
+        charts = FitPane(), SurfacePane("surface"), ChartPane("cost"), ChartPane("slices")
+        self._boxed = [*charts, RatesPane("rates"), self.steps, self.worked, DiagnosisPane()]
+        self._grid = Grid(*self._boxed)
+        self._above, self._below = (StatusPane(), LessonPane()), (VerdictPane(), HintsPane())
+        self.panes: list[Pane] = [*self._above, *self._boxed, *self._below]
+        self._arranged: object = None
 
     def compose(self) -> ComposeResult:
-        self.arrange_panes()
-        yield from self._rows
+        self._arrange()
+        yield from (*self._above, self._grid, *self._below)
 
-    def attach(self, controls: "Controls") -> None:
-        self.controls, self.zoom = controls, None
+    def attach(self, player: Player) -> None:
+        self.player = player
         for pane in self.panes:
-            pane.player = controls.player
-        self.arrange_panes()
+            pane.player = player
         self.show()
 
     @property
@@ -81,47 +83,36 @@ class Dashboard(Screen[None]):
 
     def show(self) -> None:
         """Bring every pane to the selected step, all in the same frame."""
-        if self.controls:
-            player = self.controls.player
-            awaited = player.awaits_answer
-            player.settle()
-            if player.awaits_answer != awaited:
-                self.arrange_panes()
-            for pane in self.panes:
-                pane.show()
-
-    def arrange_panes(self) -> None:
-        width, height = self.app.size
-        player = self.controls.player if self.controls else None
-        has_lesson = bool(player and player.lesson)
-        shown = {self.zoom} if self.zoom else panes_for(width, height)
-        shown |= {"status", "hints"} | ({"lesson"} if has_lesson else set())
-        if "diagnosis" not in shown and not (player and player.awaits_answer):
-            shown.add("verdict")
+        self._arrange()
         for pane in self.panes:
-            pane.display = self.controls is not None and pane.id in shown
-        for box, panes in self._boxes.items():
-            box.display = any(pane.display for pane in panes)
-        self.set_class("diagnosis" not in shown, "charts-first")
+            pane.show()
 
-    async def action_press(self, index: int) -> None:
-        if self.controls is None:
-            return
-        try:
-            if isawaitable(result := KEYS[index].action(self.controls)):
-                await result
-        except InputError as error:
-            self.notify(str(error), severity="error", markup=False)
-        self.show()
+    async def action_press(self, name: str) -> None:
+        if self.player and (key := key_named(name, self.player.mode)):
+            await self._act(key.call)
 
-    async def on_hints_pane_pressed(self, message: HintsPane.Pressed) -> None:
-        await self.action_press(message.index)
-
-    def on_pane_changed(self) -> None:
-        self.show()
+    async def on_pane_asked(self, message: Pane.Asked) -> None:
+        await self._act(message.call)
 
     def on_screen_resume(self) -> None:
         self.show()
 
     def on_resize(self) -> None:
-        self.arrange_panes()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        player, shown = self.player, set[str]()
+        cells, heights = arrangement(*self.app.size, player) if player else ({}, "1fr")
+        if player:
+            shown = {"status", "hints", *cells}
+            shown |= {"lesson"} if player.lesson or player.session.comparison else set()
+            is_judged = player.session.hides_answer or player.session.comparison
+            shown |= set() if "diagnosis" in cells or is_judged else {"verdict"}
+        if (cells, heights, shown) == self._arranged:
+            return
+        self._arranged = cells, heights, shown
+        self._grid.styles.grid_rows = heights
+        for pane in self.panes:
+            pane.display = pane.id in shown
+            if pane.id in cells:
+                pane.styles.column_span, pane.styles.row_span = cells[pane.id]

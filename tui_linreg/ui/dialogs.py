@@ -1,5 +1,6 @@
 """Dialogs. They are imported on first use, which keeps their widgets out of the launch."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -15,7 +16,7 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from ..errors import InputError
-from ..loading import expand_home
+from ..session.loading import expand_home
 from .jobs import Job
 
 Answer = TypeVar("Answer")
@@ -24,7 +25,10 @@ Answer = TypeVar("Answer")
 class Dialog(ModalScreen[Answer | None]):
     """Dismissed with None if the user cancels."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel"), Binding("q", "app.quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "cancel"),
+        Binding("q,Q", "app.quit"),
+    ]
     KEY_HINT = "Esc cancels"
 
     def __init__(self, title: str, *body: Widget) -> None:
@@ -79,12 +83,17 @@ class Menu(Dialog[int]):
     KEY_HINT = "↑↓ and Enter choose · Esc cancels"
 
     def __init__(
-        self, title: str, hint: str, items: list[str], usable: list[int] | None = None
+        self,
+        title: str,
+        hint: str,
+        items: list[str],
+        usable: list[int] | None = None,
+        current: int | None = None,
     ) -> None:
         allowed = set(range(len(items)) if usable is None else usable)
         options = [Option(Content(item), disabled=n not in allowed) for n, item in enumerate(items)]
         choices = OptionList(*options, compact=True)
-        choices.highlighted = min(allowed, default=None)
+        choices.highlighted = min(allowed, default=None) if current is None else current
         super().__init__(title, Static(hint, markup=False, id="hint"), choices)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -121,10 +130,11 @@ class PathSuggester(Suggester):
         super().__init__(use_cache=False, case_sensitive=True)
 
     async def get_suggestion(self, value: str) -> str | None:
-        folder, slash, start = value.rpartition("/")
+        start = os.path.basename(value)  # noqa: PTH119  (Path would drop a closing slash)
+        folder = value.removesuffix(start)
         try:
-            names = [path.name for path in Path(expand_home(folder + slash)).iterdir()]
+            names = [path.name for path in Path(expand_home(folder)).iterdir()]
         except (OSError, ValueError):
             return None
         found = [name for name in names if start and name.startswith(start) and name.isprintable()]
-        return folder + slash + min(found) if found else None
+        return folder + min(found) if found else None

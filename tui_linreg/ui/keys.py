@@ -1,89 +1,127 @@
 """Every key, once. The bindings, the help, the footer and the command palette come from here."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from enum import Enum
+from typing import Any
 
-if TYPE_CHECKING:
-    from .controls import Controls
+from ..session.display import PANES
+
+
+class Mode(Enum):
+    WATCH = "watch"
+    LINE = "fit by hand"
+    POINTS = "edit the points"
 
 
 @dataclass(frozen=True)
 class Key:
-    names: str  # as Textual knows them
+    names: str  # as Textual knows them; none for a command that only the palette has
     label: str  # as a person does
     description: str
-    action: Callable[["Controls"], Awaitable[object] | None]
+    call: tuple[Any, ...]  # the path of a method from Controls, and its arguments
+    mode: Mode | None = None  # in which it takes over from any other key of its name
 
 
-PANES = {
-    "fit": "fit",
-    "cost": "cost",
-    "surface": "cost surface",
-    "steps": "table",
-    "worked": "worked step",
-    "diagnosis": "diagnosis",
-}
+def _letter(letter: str, description: str, *call: Any, mode: Mode | None = None) -> Key:
+    return Key(f"{letter},{letter.upper()}", letter, description, call, mode)  # for Caps Lock
 
 
-def _maximize(number: int, pane: str) -> Key:
-    return Key(str(number), str(number), f"Maximize the {PANES[pane]}", lambda c: c.maximize(pane))
+def _arrows(mode: Mode, method: str, *descriptions: str) -> list[Key]:
+    ways = zip(("left", "right", "up", "down"), "←→↑↓", (-1, 1, 0, 0), (0, 0, 1, -1), strict=True)
+    return [
+        Key(name, label, description, (method, across, up), mode)
+        for (name, label, across, up), description in zip(ways, descriptions, strict=True)
+    ]
 
 
 GROUPS = {
     "Play": (
-        Key("space", "space", "Pause or resume", lambda c: c.toggle_play()),
-        Key("right,n", "→ n", "Take one step", lambda c: c.player.step()),
-        Key("greater_than_sign", ">", "Faster", lambda c: c.change_speed(faster=True)),
-        Key("less_than_sign", "<", "Slower", lambda c: c.change_speed(faster=False)),
-        Key("u", "u", "Automatic speed", lambda c: c.use_auto_speed()),
-        Key("r", "r", "Restart", lambda c: c.player.restart()),
-    ),
-    "Tune": (
-        Key("plus,equals_sign,add", "+ =", "Raise α", lambda c: c.change_rate(up=True)),
-        Key("minus,subtract", "-", "Lower α", lambda c: c.change_rate(up=False)),
-        Key("a", "a", "Type an exact α", lambda c: c.ask_rate()),
-        Key("f", "f", "Jump to the fastest α", lambda c: c.use_best_rate()),
-        Key("c", "c", "Compare learning rates", lambda c: c.toggle_race()),
-        Key(
-            "right_square_bracket", "]", "Loosen the tolerance", lambda c: c.change_tolerance(True)
-        ),
-        Key(
-            "left_square_bracket", "[", "Tighten the tolerance", lambda c: c.change_tolerance(False)
-        ),
-        Key("t", "t", "Type an exact tolerance", lambda c: c.ask_tolerance()),
-        Key("s", "s", "Next stopping rule", lambda c: c.cycle_stop_rule()),
-        Key("z", "z", "Standardize x, or undo it", lambda c: c.toggle_standardize()),
-        Key("b", "b", "Type the starting m and b", lambda c: c.ask_start()),
-    ),
-    "Files": (
-        Key("o", "o", "Open a file, or change columns", lambda c: c.files.ask_file()),
-        Key("m", "m", "Menu of lessons", lambda c: c.files.ask_lesson()),
-        Key("e", "e", "Export the history as CSV", lambda c: c.files.export_history()),
-        Key("w", "w", "Write the screen as SVG", lambda c: c.files.export_screen()),
-        Key("question_mark,f1", "?", "Help", lambda c: c.show_help()),
-        Key("q", "q", "Quit and print the result", lambda c: c.app.exit()),
+        Key("space", "space", "Pause or resume", ("toggle_play",)),
+        Key("right,n,N", "→ n", "Take one step", ("player.step",)),
+        Key("greater_than_sign", ">", "Faster", ("change_speed", True)),
+        Key("less_than_sign", "<", "Slower", ("change_speed", False)),
+        _letter("u", "Automatic speed", "set", "speed", "auto"),
+        _letter("r", "Restart", "player.restart"),
     ),
     "Rewind": (
-        Key("left,p", "← p", "Step back", lambda c: c.player.select(c.session.step - 1)),
-        Key("up", "↑", "Previous row", lambda c: c.scroll(rows=-1)),
-        Key("down", "↓", "Next row", lambda c: c.scroll(rows=1)),
-        Key("pageup", "PgUp", "Back a page", lambda c: c.scroll(pages=-1)),
-        Key("pagedown", "PgDn", "Forward a page", lambda c: c.scroll(pages=1)),
-        Key("home", "Home", "First row", lambda c: c.scroll(rows=-(10**9))),
-        Key("end", "End", "Last row", lambda c: c.scroll(rows=10**9)),
-        Key("g", "g", "Go to a step", lambda c: c.ask_step()),
-        Key("x", "x", "Clear the old paths", lambda c: c.session.traces.clear()),
+        Key("left,p,P", "← p", "Step back", ("step_back",)),
+        Key("up", "↑", "Previous row", ("scroll", -1, 0)),
+        Key("down", "↓", "Next row", ("scroll", 1, 0)),
+        Key("pageup", "PgUp", "Back a page", ("scroll", 0, -1)),
+        Key("pagedown", "PgDn", "Forward a page", ("scroll", 0, 1)),
+        Key("home", "Home", "First row", ("scroll", -(10**9), 0)),
+        Key("end", "End", "Last row", ("scroll", 10**9, 0)),
+        _letter("g", "Go to a step", "ask_step"),
+        _letter("x", "Clear the old paths", "session.traces.clear"),
+    ),
+    "Tune": (
+        Key("comma", ",", "All the settings", ("show_settings",)),
+        Key("plus,equals_sign,add", "+ =", "Raise α", ("change_rate", True)),
+        Key("minus,subtract", "-", "Lower α", ("change_rate", False)),
+        _letter("a", "Type an exact α", "ask", "lr"),
+        _letter("f", "Jump to a fast α", "use_best_rate"),
+        _letter("c", "Compare learning rates", "toggle_race"),
+        Key("right_square_bracket", "]", "Loosen the tolerance", ("change_tolerance", True)),
+        Key("left_square_bracket", "[", "Tighten the tolerance", ("change_tolerance", False)),
+        _letter("t", "Type an exact tolerance", "ask", "tol"),
+        _letter("s", "Next stopping rule", "cycle", "stop"),
+        _letter("z", "Standardize x, or undo it", "cycle", "standardize"),
+        _letter("b", "Type the starting line", "ask", "start"),
+        Key("", "", "Race the optimizers", ("set", "optimizer", "gd,momentum,rmsprop,adam")),
     ),
     "View": (
-        *(_maximize(number, pane) for number, pane in enumerate(PANES, 1)),
-        Key("tab", "tab", "Maximize the next pane", lambda c: c.maximize_next()),
-        Key("escape", "Esc", "Back to all panes", lambda c: c.maximize(None)),
-        Key("l", "l", "Next cost scale", lambda c: c.cycle_cost_scale()),
-        Key("i", "i", "Residuals on the fit", lambda c: c.toggle_residuals()),
-        Key("v", "v", "Next view of the surface", lambda c: c.cycle_surface_view()),
-        Key("y", "y", "Plain glyphs or braille", lambda c: c.toggle_plain()),
-        Key("d", "d", "Dark or light theme", lambda c: c.toggle_theme()),
+        *(
+            Key(str(number), str(number), f"Maximize the {title}", ("maximize", pane))
+            for number, (pane, title) in enumerate(PANES.items(), 1)
+        ),
+        Key("tab", "tab", "Maximize the next pane", ("cycle", "pane")),
+        Key("escape", "Esc", "Back to all panes", ("back",)),
+        _letter("l", "Next cost scale", "cycle", "cost_scale"),
+        _letter("i", "Residuals on the fit", "cycle", "residuals"),
+        _letter("v", "Next view of the surface", "cycle", "surface"),
+        _letter("y", "Plain glyphs or braille", "cycle", "plain"),
+        _letter("d", "Dark or light theme", "toggle_theme"),
+    ),
+    "Hands on": (
+        _letter("h", "Fit the line by hand", "toggle_mode", Mode.LINE),
+        *_arrows(Mode.LINE, "nudge_line", "Less slope", "More slope", "Raise it", "Lower it"),
+        _letter("j", "Edit the points", "toggle_mode", Mode.POINTS),
+        *_arrows(Mode.POINTS, "nudge_point", "Point left", "Point right", "Point up", "Point down"),
+        Key("tab,n,N", "tab", "Choose the next point", ("editor.choose_next", 1), Mode.POINTS),
+        Key("shift+tab,p,P", "p", "Choose the one before", ("editor.choose_next", -1), Mode.POINTS),
+        _letter("a", "Add a point", "ask_point", mode=Mode.POINTS),
+        Key("x,X,delete", "x", "Delete the point", ("editor.delete",), Mode.POINTS),
+        Key("backspace", "Bksp", "Undo an edit", ("editor.undo",)),
+    ),
+    "Files": (
+        _letter("o", "Open a file, or change columns", "files.ask_file"),
+        _letter("m", "Menu of lessons", "files.ask_lesson"),
+        Key("full_stop", ".", "Next lesson", ("files.next_lesson",)),
+        _letter("k", "Keep: choose what to save", "ask_what_to_save"),
+        Key("question_mark,f1", "?", "Help", ("show_help",)),
+        _letter("q", "Quit and print the result", "app.exit"),
+    ),
+    "Save": (
+        Key("", "", "Save a figure of this step", ("exports.figure",)),
+        Key("", "", "Save as a lesson", ("exports.lesson",)),
+        Key("", "", "Save the points as CSV", ("exports.points",)),
+        _letter("e", "Export the history as CSV", "exports.history"),
+        _letter("w", "Write the screen as SVG", "exports.screen"),
     ),
 }
 KEYS = [key for group in GROUPS.values() for key in group]
+NAMES = list(dict.fromkeys(name for key in KEYS for name in key.names.split(",") if name))
+
+
+def key_named(name: str, mode: Mode) -> Key | None:
+    found = [key for key in KEYS if name in key.names.split(",") and key.mode in (None, mode)]
+    return max(found, key=lambda key: key.mode is not None, default=None)
+
+
+def key_for(*call: Any) -> Key:
+    return next(key for key in KEYS if key.call == call)
+
+
+def label_of(*call: Any) -> str:
+    """What to tell a person to press."""
+    return key_for(*call).label.split()[0]

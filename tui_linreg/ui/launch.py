@@ -1,20 +1,23 @@
 """Giving the terminal to the app, and getting it back however the app ends."""
 
 import asyncio
+import codecs
 import gc
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..console import BY_SIGNAL, PATIENCE, progress_line
 from ..errors import AmbiguityError
-from ..loading import Request
-from ..pacing import Speed
+from ..output.saving import discard_drafts
+from ..progress import BY_SIGNAL, PATIENCE, progress_line
 from ..reading import ColumnsNeededError
-from ..saving import discard_drafts
+from ..session.course import Course
+from ..session.loading import Request
 from .jobs import Job
 
 if TYPE_CHECKING:
@@ -23,9 +26,10 @@ if TYPE_CHECKING:
 _QUESTIONS = ColumnsNeededError, AmbiguityError  # the app asks these instead of failing
 
 
-def launch(request: Request, paused: bool, speed: Speed, plain: bool) -> "LinregApp":
+def launch(request: Request, course: Course | None, paused: bool) -> "LinregApp":
     """Run the app until it ends. Input that fails quickly fails before the screen opens."""
-    is_typed_in = isinstance(request.source, int) and os.isatty(request.source)
+    where = getattr(request.source, "where", None)
+    is_typed_in = isinstance(where, int) and os.isatty(where)
     job = Job(request.load)
     with progress_line("Reading") as progress:
         if not job.wait(None if is_typed_in else PATIENCE):
@@ -37,7 +41,7 @@ def launch(request: Request, paused: bool, speed: Speed, plain: bool) -> "Linreg
         gc.disable()  # imports make many objects and no garbage
         from .app import LinregApp
 
-    app = LinregApp(request, job, paused, speed, plain)
+    app = LinregApp(request, job, course, paused)
     del job
     gc.freeze()  # so that no later collection stalls a frame to walk them
     gc.enable()
@@ -57,20 +61,30 @@ async def _run_until_signalled(app: "LinregApp") -> None:
     def stop(number: int, frame: object) -> None:
         loop.call_soon_threadsafe(lambda: app.exit(return_code=BY_SIGNAL + number))
 
-    def abandon(number: int, frame: object) -> None:
-        """The terminal is gone: there is nothing to restore, and a write to it could block."""
+    def hang_up(number: int, frame: object) -> None:
+        """If the terminal is gone there is nothing to restore, and a write to it could block."""
+        if os.isatty(1):
+            return stop(number, frame)
         discard_drafts()
         os._exit(BY_SIGNAL + number)
 
     handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}
     if sys.platform != "win32":
-        handlers[signal.SIGHUP] = abandon
+        handlers |= {signal.SIGHUP: hang_up, signal.SIGQUIT: stop}
+        _read_keys_in_any_encoding()
     previous = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
         await app.run_async()
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
+
+
+def _read_keys_in_any_encoding() -> None:
+    """Textual takes the keyboard for strict UTF-8, and has no setting for that."""
+    driver = import_module("textual.drivers.linux_driver")
+    decoder = codecs.getincrementaldecoder(sys.stdout.encoding or "utf-8")
+    vars(driver)["getincrementaldecoder"] = lambda name: partial(decoder, errors="replace")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Playing a session in time: running or paused, and how fast."""
+"""Playing a session in time: running or paused, how fast, and what to do between frames."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,14 +6,16 @@ from math import inf
 from time import perf_counter
 from typing import Protocol
 
-from ..charts.view import View
-from ..lessons import Lesson
-from ..pacing import Speed, auto_speed
-from ..session import Session
+from ..analysis.trial import Trial
+from ..session.editing import Editor
+from ..session.lessons import Lesson
+from ..session.pacing import auto_speed
+from ..session.session import Session
 from ..settings import MAX_STEPS
+from .keys import Mode
 
 FRAME = 1 / 60
-_STEPPING_TIME = 0.003  # of each frame at most, so that drawing and keys never wait long
+_WORKING_TIME = 0.003  # at a stretch, so that drawing and keys never wait long
 _KEY_GAP = 0.001  # of quiet before each frame, in which a waiting key gets through
 _SLICE = 1024
 _LONGEST_GAP = 0.25  # a suspended process should not leap ahead when it wakes
@@ -32,23 +34,23 @@ class Stage(Protocol):
 
 
 class Player:
-    def __init__(
-        self, session: Session, view: View, speed: Speed, paused: bool, lesson: Lesson | None
-    ) -> None:
-        self.session, self.view, self.speed, self.lesson = session, view, speed, lesson
+    def __init__(self, session: Session, paused: bool, lesson: Lesson | None = None) -> None:
+        self.session, self.lesson, self.editor = session, lesson, Editor(session)
+        self.mode = Mode.WATCH
         self.playing = not (paused or session.ending)
-        self.awaits_answer = lesson is not None  # until the lesson has played
+        self.after_sweep: Callable[[Trial], None] | None = None
+        session.hides_answer = lesson is not None
         self._goal: int | None = None  # a step to hurry to and pause at
         self._owed = 0.0  # the part of a step that is due
         self._wake = asyncio.Event()
+        self._settle()
 
     @property
     def steps_per_second(self) -> float:
-        return auto_speed(self.session) if self.speed is None else self.speed
+        return self.session.display.speed or auto_speed(self.session)
 
     def play(self) -> None:
         self.playing, self._owed, self._goal = self.session.go_on(), 1.0, None
-        self._wake.set()
 
     def pause(self) -> None:
         self.playing, self._goal = False, None
@@ -78,44 +80,88 @@ class Player:
             self.play()
             self._owed = 0.0  # let step 0 be seen
 
-    def settle(self) -> None:
-        """Take note of a run that has just ended."""
-        if self.session.ending:
-            self.pause()
-            self.awaits_answer = False
+    def fit_by_hand(self, slope: float, intercept: float) -> None:
+        self.session.fit_by_hand(slope, intercept)
+        self.pause()
+
+    def edit(self, change: Callable[[Editor], None]) -> None:
+        """A run that had arrived goes after the new minimum."""
+        had_ended = bool(self.session.ending)
+        change(self.editor)
+        if had_ended and not self.session.ending:
+            self.play()
+
+    def acted(self) -> None:
+        """Take note of whatever a key or a click has changed."""
+        self._settle()
+        self._wake.set()
 
     async def run(self, stage: Stage) -> None:
-        """The worker: step a little, show it, and sleep until the next frame is due."""
+        """The worker: step a little, show it, and think or sleep until the next frame is due."""
         while True:
             last = due = perf_counter()
             while self.playing:
                 # Deadlines do not drift as sleeps would. After a slow frame we do not hurry.
                 due = max(due + FRAME, perf_counter())
-                await _quiet_moment(stage, due)
+                await self._quiet_moment(stage, due)
                 elapsed, last = perf_counter() - last, perf_counter()
                 if self.playing and not stage.is_held and self._advance(min(elapsed, _LONGEST_GAP)):
+                    self._settle()
                     stage.show()
             self._wake.clear()
-            await self._wake.wait()
+            await asyncio.sleep(_KEY_GAP)
+            if not (self.playing or self._think(stage, perf_counter() + 2 * _WORKING_TIME)):
+                await self._wake.wait()
+
+    def _settle(self) -> None:
+        if self.session.ending:
+            self.pause()
+            self.session.hides_answer = False
+        if self.mode is Mode.LINE and (self.playing or self.session.step):
+            self.mode = Mode.WATCH
 
     def _advance(self, elapsed: float) -> bool:
         session = self.session
         speed = self.steps_per_second if self._goal is None else inf
         self._owed = min(self._owed + speed * elapsed, MAX_STEPS)
         count, self._owed = divmod(self._owed, 1)
-        goal = session.step + int(count) if self._goal is None else self._goal
-        deadline = perf_counter() + _STEPPING_TIME
-        while session.step < goal and not session.ending and perf_counter() < deadline:
-            session.forward(min(goal - session.step, _SLICE // len(session.runs)))
-        if session.step == self._goal:
+        left = int(count) if self._goal is None else self._goal - session.step
+        deadline = perf_counter() + _WORKING_TIME / 2
+        while left > 0 and not session.ending and perf_counter() < deadline:
+            stride = min(left, _SLICE // len(session.runs), session.leg.stride)
+            session.forward(stride)
+            left -= stride
+        if self._goal is not None and left <= 0:
             self.pause()
         return count > 0
 
+    def _think(self, stage: Stage, deadline: float) -> bool:
+        """Run ahead or sweep until the deadline, and say whether there was anything to do."""
+        session, has_worked = self.session, False
+        while perf_counter() < deadline:
+            wants_sweep = session.display.pane == "rates" or self.after_sweep is not None
+            trial = session.foresight.work(session.run, session.leg, wants_sweep)
+            sweep = session.foresight.sweep(session.leg) if self.after_sweep else None
+            if self.after_sweep and sweep and (sweep.is_done or sweep.arrived.any()):
+                then, self.after_sweep = self.after_sweep, None
+                then(sweep)
+            elif trial is None:
+                return has_worked
+            elif not trial.is_done:
+                has_worked = True
+                continue
+            stage.show()
+            return True
+        return True
 
-async def _quiet_moment(stage: Stage, due: float) -> None:
-    """Sleep until a frame is due. Keys and their painting go first, even on a slow machine."""
-    while perf_counter() < due + 2 * FRAME:
-        was_painted = stage.is_painted
-        await asyncio.sleep(max(_KEY_GAP, due - _KEY_GAP - perf_counter()))
-        if was_painted and stage.is_painted:
-            return
+    async def _quiet_moment(self, stage: Stage, due: float) -> None:
+        """Until a frame is due. Keys and their painting go first, even on a slow machine."""
+        while perf_counter() < due + 2 * FRAME:
+            was_painted = stage.is_painted
+            deadline = min(perf_counter() + _WORKING_TIME, due - 2 * _KEY_GAP)
+            is_busy = not was_painted or self._think(stage, deadline)
+            await asyncio.sleep(
+                _KEY_GAP if is_busy else max(_KEY_GAP, due - _KEY_GAP - perf_counter())
+            )
+            if was_painted and stage.is_painted and perf_counter() >= due - 2 * _KEY_GAP:
+                return

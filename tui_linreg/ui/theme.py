@@ -1,12 +1,16 @@
 """The colour of each ink, under any Textual theme."""
 
 from functools import lru_cache
+from typing import Any
 
+from rich.color import Color as RichColor
 from rich.style import Style
+from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
-from ..charts.picture import SHADES, Ink
+from ..charts.scene import Ink
+from ..charts.terminal.picture import PENS, SHADES
 
 DARK = Theme(
     "linreg-dark",
@@ -44,32 +48,66 @@ _VARIABLES = {
     Ink.OTHER: "secondary",
 }
 _FADES = {Ink.MUTED: 0.36, Ink.FAINT: 0.66}
+# Rounded to the nearest of 16 colours, several inks would be one. These are picked to differ.
+_SIXTEEN = {
+    Ink.POINT: ("bright_cyan", "blue"),
+    Ink.SPARSE: ("cyan", "cyan"),
+    Ink.LINE: ("bright_yellow", "yellow"),
+    Ink.GOOD: ("bright_green", "green"),
+    Ink.WARN: ("yellow", "bright_magenta"),
+    Ink.BAD: ("bright_red", "red"),
+    Ink.OTHER: ("bright_magenta", "magenta"),
+    Ink.FAINT: ("bright_black", "bright_black"),
+    Ink.MUTED: ("white", "bright_black"),
+}
 
 
-def ink_styles(variables: dict[str, str], no_color: bool) -> tuple[Style, ...]:
-    """Indexed by the number in a span."""
+class Palette:
+    """The style of each number that a span can have."""
+
+    def __init__(self, colours: tuple[str, ...], system: str | None) -> None:
+        text, paper, *accents = map(Color.parse, colours)
+        inks = dict(zip(_VARIABLES, accents, strict=True))
+        inks[Ink.SPARSE] = inks[Ink.POINT]
+        # A terminal's own colours cannot be mixed, so there we dim and reverse instead.
+        self.can_shade = text.ansi is None and system in ("truecolor", "256")
+        self._shades = [paper.rich_color] * SHADES
+        self._band = paper.rich_color
+        if self.can_shade:
+            inks |= {ink: text.blend(paper, fade) for ink, fade in _FADES.items()}
+            inks[Ink.SPARSE] = inks[Ink.POINT].blend(paper, 0.4)
+            self._band = paper.blend(inks[Ink.LINE], 0.22).rich_color
+            self._shades[1:] = [_shade(paper, inks[Ink.POINT], n, system) for n in range(1, SHADES)]
+        self._pens = [inks.get(ink, text).rich_color for ink in Ink] + self._shades
+        if system in ("standard", "windows"):
+            for ink, names in _SIXTEEN.items():
+                self._pens[ink] = RichColor.parse(names[paper.brightness > 0.5])
+        self._styles: dict[int, Style] = {}
+
+    def __getitem__(self, number: int) -> Style:
+        if number not in self._styles:
+            shade, pen = divmod(number, PENS)
+            self._styles[number] = Style(
+                color=self._pens[pen],
+                bgcolor=self._band if pen == Ink.SELECTED else self._shades[shade],
+                bold=pen in (Ink.STRONG, Ink.SELECTED) or None,
+                dim=(pen in (Ink.FAINT, Ink.SPARSE) and not self.can_shade) or None,
+                reverse=(pen == Ink.SELECTED and not self.can_shade) or None,
+            )
+        return self._styles[number]
+
+
+def _shade(paper: Color, tint: Color, depth: int, system: str | None) -> RichColor:
+    if system == "truecolor":
+        return paper.blend(tint, 0.062 * depth).rich_color
+    # Of 256 colours, only the greys are close enough together to make bands.
+    return RichColor.from_ansi(256 - depth if paper.brightness > 0.5 else 233 + depth)
+
+
+def palette_of(app: App[Any]) -> Palette:
     names = ("foreground", "background", *_VARIABLES.values())
-    return _styles(tuple(variables[name] for name in names), no_color)
+    system = None if app.no_color else "truecolor" if app.is_headless else app.console.color_system
+    return _palette(tuple(app.theme_variables[name] for name in names), system)
 
 
-@lru_cache(maxsize=4)
-def _styles(colours: tuple[str, ...], no_color: bool) -> tuple[Style, ...]:
-    text, paper, *accents = map(Color.parse, colours)
-    inks = dict(zip(_VARIABLES, accents, strict=True))
-    # The terminal's own colours cannot be mixed, so there we dim and reverse instead.
-    mixable = text.ansi is None and not no_color
-    if mixable:
-        inks |= {ink: text.blend(paper, fade) for ink, fade in _FADES.items()}
-    band = paper.blend(inks[Ink.LINE], 0.22) if mixable else paper
-    shades = [paper.blend(inks[Ink.POINT], 0.04 * n) if mixable else paper for n in range(SHADES)]
-    return tuple(
-        Style(
-            color=inks.get(ink, text).rich_color,
-            bgcolor=(band if ink is Ink.SELECTED else shade).rich_color,
-            bold=ink in (Ink.STRONG, Ink.SELECTED) or None,
-            dim=(ink is Ink.FAINT and not mixable) or None,
-            reverse=(ink is Ink.SELECTED and not mixable) or None,
-        )
-        for shade in shades
-        for ink in Ink
-    )
+_palette = lru_cache(maxsize=4)(Palette)

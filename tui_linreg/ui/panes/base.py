@@ -1,19 +1,20 @@
 """A widget that shows a picture, and repaints only the lines of it that changed."""
 
 from itertools import zip_longest
+from typing import Any
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from rich.style import Style
 from textual.events import MouseEvent
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...charts.picture import Ink, Line, Picture, shortened
+from ...charts.scene import Ink
+from ...charts.terminal.picture import Line, Picture, shortened, text_of, width_of
 from ..player import Player
-from ..theme import ink_styles
+from ..theme import Palette, palette_of
 
 
 class Pane(Widget):
@@ -22,8 +23,15 @@ class Pane(Widget):
     ALLOW_SELECT = False
     BOXED = True
 
-    class Changed(Message):
-        """A click or the wheel changed the player's state."""
+    class Asked(Message):
+        """The mouse asks for what a key would: the path of a method of Controls, and arguments."""
+
+        def __init__(self, call: tuple[Any, ...], is_motion: bool) -> None:
+            super().__init__()
+            self.call, self._is_motion = call, is_motion
+
+        def can_replace(self, message: Message) -> bool:
+            return self._is_motion and getattr(message, "_is_motion", False)
 
     def __init__(self, name: str) -> None:
         super().__init__(id=name)
@@ -31,7 +39,7 @@ class Pane(Widget):
         self.awaits_paint = False
         self._rows: list[Line] = []
         self._strips: dict[int, Strip] = {}
-        self._drawn_for: tuple[Size, tuple[Style, ...]] | None = None
+        self._drawn_for: tuple[Size, Palette] | None = None
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
         raise NotImplementedError
@@ -46,6 +54,18 @@ class Pane(Widget):
         (width, height), x, y = self.inner_size, event.x - 1, event.y - self.BOXED
         return (x, y) if 0 <= x < width and 0 <= y < height else None
 
+    def ask(self, *call: Any, is_motion: bool = False) -> None:
+        """Of several motions that wait, only the last is acted on."""
+        self.screen.post_message(self.Asked(call, is_motion))
+
+    def text_under(self, event: MouseEvent) -> tuple[str, int]:
+        """The text of the row that the mouse is on, and its place in that."""
+        cell = self.cell_under(event)
+        if cell is None or event.y >= len(self._rows):
+            return "", 0
+        text = text_of(self._rows[event.y])
+        return text, len(shortened(text, cell[0] + 1)) - 1
+
     def show(self) -> None:
         self.awaits_paint &= self.display  # a pane that was hidden meanwhile is never painted
         if changed := self._redraw():
@@ -54,7 +74,7 @@ class Pane(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.awaits_paint = False
-        size, styles = self.size, ink_styles(self.app.theme_variables, self.app.no_color)
+        size, styles = self.size, palette_of(self.app)
         if (size, styles) != self._drawn_for:
             self._drawn_for, self._strips = (size, styles), {}
             self._redraw()
@@ -78,7 +98,7 @@ class Pane(Widget):
             self._strips.pop(y, None)
         return changed
 
-    def _strip(self, y: int, width: int, styles: tuple[Style, ...]) -> Strip:
+    def _strip(self, y: int, width: int, styles: Palette) -> Strip:
         left, right = "╭╮" if y == 0 else "╰╯" if y == len(self._rows) - 1 else "││"
         left, right = (left, right) if self.BOXED else (" ", " ")
         segments, room = [Segment(left, styles[Ink.FAINT])], width - 2
@@ -118,8 +138,11 @@ def _with_title_rows(picture: Picture, width: int, height: int) -> list[Line]:
         for text in (picture.title, picture.footer)
     )
     top = ("─", Ink.FAINT), (title, Ink.STRONG), ("─" * (width - 1 - cell_len(title)), Ink.FAINT)
+    legend = ((" ", Ink.FAINT), *picture.legend, (" ", Ink.FAINT)) if picture.legend else ()
     bottom = (
-        ("─" * (width - 1 - cell_len(footer)), Ink.FAINT),
+        ("─", Ink.FAINT),
+        *legend,
+        ("─" * (width - 2 - cell_len(footer) - width_of(legend)), Ink.FAINT),
         (footer, Ink.MUTED),
         ("─", Ink.FAINT),
     )

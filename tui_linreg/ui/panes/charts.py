@@ -1,38 +1,140 @@
-"""The three chart panes."""
+"""The chart panes, and what the mouse does on each."""
 
-from collections.abc import Callable
+from dataclasses import replace
+from math import hypot
 
-from textual.events import Click
+import numpy as np
+from textual.events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
 
-from ...charts.picture import Picture
-from ...charts.surface import line_at, surface_chart
-from ...charts.view import View
-from ...errors import InputError
-from ...session import Session
+from ...charts.catalogue import describe
+from ...charts.scene import Chart, Ink
+from ...charts.surface import line_at
+from ...charts.terminal.drawing import Look, Panel, draw
+from ...charts.terminal.picture import Picture, paragraph
+from ...descent import predict
+from ...engine.dataset import MAX_EDITABLE
+from ...formatting import brief
+from ..keys import Mode
 from ..player import Player
+from ..theme import palette_of
 from .base import Pane
+
+_RIGHT_BUTTON = 3
+_FEW_TO_GRAB = 200  # points; among more, a drag means the line unless they are being edited
 
 
 class ChartPane(Pane):
-    def __init__(self, name: str, chart: Callable[[Session, View, int, int], Picture]) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._chart = chart
+        self._panels: list[Panel] = []
+
+    def charts(self, player: Player) -> list[Chart]:
+        return describe(str(self.id), player.session)
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        return self._chart(player.session, player.view, width, height)
+        look = Look(player.session.display.plain, palette_of(self.app).can_shade)
+        picture, self._panels = draw(self.charts(player), width, height, look)
+        return picture
+
+    def place_under(self, event: MouseEvent) -> tuple[float, float] | None:
+        cell = self.cell_under(event)
+        return (
+            next((p.place(*cell) for p in self._panels if p.holds(*cell)), None) if cell else None
+        )
 
 
 class SurfacePane(ChartPane):
-    def __init__(self) -> None:
-        super().__init__("surface", surface_chart)
+    def on_click(self, event: Click) -> None:
+        if self.player and (place := self.place_under(event)):
+            self.ask("set", "start", line_at(self.player.session, *place))
+
+
+class RatesPane(ChartPane):
+    def draw(self, player: Player, width: int, height: int) -> Picture:
+        sweep = player.session.foresight.sweep(player.session.leg)
+        if sweep and sweep.is_done and not player.session.hides_answer:
+            picture = super().draw(player, width, height)
+            return picture._replace(footer=picture.footer or "a click sets α")
+        self._panels = []
+        text = "The map would give the answer away. Play the run first."
+        text = text if player.session.hides_answer else "Trying every α…"
+        return Picture("Map of α", paragraph((text, Ink.MUTED), width=width))
 
     def on_click(self, event: Click) -> None:
-        player, cell = self.player, self.cell_under(event)
-        if player and cell:
-            start = line_at(player.session, player.view, self.inner_size, cell)
-            if start:
-                try:
-                    player.restart(lambda session: session.restart(start=start))
-                except InputError as error:
-                    self.notify(str(error), severity="error", markup=False)
-                self.post_message(self.Changed())
+        if place := self.place_under(event):
+            self.ask("set", "lr", brief(10 ** min(max(place[0], -300), 300), 3))
+
+
+class FitPane(ChartPane):
+    """Drag the line or a point. A double click adds a point, and a right click deletes one."""
+
+    def __init__(self) -> None:
+        super().__init__("fit")
+        self._drawn: Chart | None = None
+        self._held: Chart | None = None  # whose axes stay while the button is down
+        self._pressed = 0, 0
+        self._has_moved = False
+        self._point: int | None = None
+        self._line = 0.0, 0.0
+
+    def charts(self, player: Player) -> list[Chart]:
+        [chart] = super().charts(player)
+        self._drawn = replace(chart, x=self._held.x, y=self._held.y) if self._held else chart
+        return [self._drawn]
+
+    def on_mouse_down(self, event: MouseDown) -> None:
+        place = self.place_under(event)
+        if not (self.player and place):
+            return
+        self._point = self._point_under(self.player, place, event.button == _RIGHT_BUTTON)
+        if event.button == _RIGHT_BUTTON:
+            self.ask("delete_point", self._point)
+            return
+        at = self.player.session.current.at
+        self._held, self._line = self._drawn, (at.slope, at.intercept)
+        self._pressed, self._has_moved = (event.x - 1, event.y - 1), False
+        self.capture_mouse()
+
+    def on_mouse_move(self, event: MouseMove) -> None:
+        cell = event.x - 1, event.y - 1
+        if not (self._held and self._panels) or (cell == self._pressed and not self._has_moved):
+            return
+        panel, is_first, self._has_moved = self._panels[0], not self._has_moved, True
+        x, y = panel.place(*cell)
+        if self._point is not None:
+            self.ask("move_point", self._point, x, y, is_first, is_motion=not is_first)
+            return
+        # Held by its middle the line rises and falls, and held by an end it turns about the other.
+        held_x, (slope, intercept) = panel.place(*self._pressed)[0], self._line
+        third = int(3 * panel.x.share(held_x))
+        if third != 1:
+            pivot = panel.x.value(0.05 if third else 0.95)
+            slope = (y - predict(pivot, slope, intercept)) / (held_x - pivot)
+        self.ask("player.fit_by_hand", slope, y - slope * held_x, is_motion=True)
+
+    def on_mouse_up(self, event: MouseUp) -> None:
+        if self._held:
+            self._held = None
+            self.release_mouse()
+            self.ask("player.acted")
+
+    def on_click(self, event: Click) -> None:
+        place = self.place_under(event)
+        if not (self.player and place) or self._has_moved or event.button == _RIGHT_BUTTON:
+            return
+        is_editing = self.player.mode is Mode.POINTS
+        if self._point is None and (is_editing or event.chain == 2):
+            self.ask("add_point", *place)
+        elif is_editing:
+            self.ask("choose_point", self._point)
+
+    def _point_under(self, player: Player, place: tuple[float, float], surely: bool) -> int | None:
+        data, panel = player.session.data, self._panels[0]
+        most = MAX_EDITABLE if surely or player.mode is Mode.POINTS else _FEW_TO_GRAB
+        if len(data.unedited[0]) > most or player.mode is Mode.LINE:
+            return None
+        across = (panel.x.share(data.x) - panel.x.share(place[0])) * panel.x.cells
+        up = (panel.y.share(data.y) - panel.y.share(place[1])) * panel.y.cells
+        nearest = int(np.hypot(across, 2 * up).argmin())
+        is_on_it = hypot(across[nearest], 2 * up[nearest]) < 1.8
+        return int(data.numbers[nearest]) if is_on_it else None

@@ -1,23 +1,24 @@
 """The diagnosis in full, the short form for small screens, and a lesson's text."""
 
-from ...charts.picture import Ink, Line, Picture, Span
-from ...charts.view import RACER_INKS
-from ...diagnosis import Diagnosis, diagnose, figures, outcome
+from ...analysis.diagnosis import Diagnosis, Fix, Verdict, figures, outcome
+from ...analysis.trial import recommended_plain_rate
+from ...charts.scene import RACER_INKS, Ink
+from ...charts.terminal.picture import Line, Picture, Span, flow, paragraph
+from ...engine.stopping import Ending
 from ...formatting import brief
-from ...report import describe_data, describe_scaling
-from ...session import Session
+from ...output.report import describe_choices, describe_data, describe_predictions
+from ...session.session import Session
 from ...settings import MAX_STEPS
-from ...stopping import Ending
+from ..keys import label_of
 from ..player import Player
 from .base import Banner, Pane
-from .text import flow, paragraph
 
 _INKS = {
-    "descending": Ink.POINT,
-    "at the minimum": Ink.GOOD,
-    "within tolerance": Ink.GOOD,
-    "diverging": Ink.BAD,
-    "stalled": Ink.BAD,
+    Verdict.DESCENDING: Ink.POINT,
+    Verdict.AT_MINIMUM: Ink.GOOD,
+    Verdict.WITHIN_TOLERANCE: Ink.GOOD,
+    Verdict.DIVERGING: Ink.BAD,
+    Verdict.STALLED: Ink.BAD,
 }
 _VERDICT_LINES = 3  # kept even when the text is shorter, so that the figures hold still
 
@@ -27,25 +28,27 @@ class DiagnosisPane(Pane):
         super().__init__("diagnosis")
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        lines = self._text(player, width - 2, height)
+        lines = self._text(player.session, width - 2, height)
         return Picture("Diagnosis", [((" ", Ink.TEXT), *line) for line in lines])
 
-    def _text(self, player: Player, width: int, height: int) -> list[Line]:
-        session, diagnosis = player.session, player.session.diagnosis()
-        if player.awaits_answer and session.step == 0:
-            text = "Make your prediction first, then press space. The diagnosis would give it away."
+    def _text(self, session: Session, width: int, height: int) -> list[Line]:
+        if session.hides_answer and not (session.step and session.display.pane):
+            text = "The diagnosis would give the answer away, so it waits for the run to end."
             return paragraph((text, Ink.MUTED), width=width)
-        numbers = figures(session.run, session.step, diagnosis)
-        if session.racers:
-            lines, numbers = _standings(session, verbose=True), numbers[:3]
+        diagnosis = session.diagnosis()
+        numbers = figures(session.leg, session.current.at, diagnosis, session.display.names)
+        if session.is_race:
+            lines, numbers = (
+                _standings(session, verbose=True),
+                numbers[:3] * (session.varied == "lr"),
+            )
         else:
             lines = paragraph(*_verdict(session, diagnosis), width=width)
         lines += [()] * max(0, _VERDICT_LINES - len(lines))
         lines += [()] * (len(lines) + len(numbers) // 2 + 1 < height)
         lines += _in_columns(numbers, width)
-        notes = describe_data(session.data)
-        if session.settings.standardize:
-            notes.append(describe_scaling(session.run, session.why_standardized))
+        notes = describe_predictions(session, session.run, session.step)
+        notes += describe_data(session.data) + describe_choices(session)
         extra = [line for note in notes for line in paragraph((note, Ink.MUTED), width=width)]
         return [*lines, (), *extra] if len(lines) + len(extra) < height else lines
 
@@ -56,7 +59,7 @@ class VerdictPane(Banner):
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
         session = player.session
-        if session.racers:
+        if session.is_race:
             lines = flow(_standings(session, verbose=False), width, "   ")
         else:
             lines = paragraph(*_verdict(session, session.diagnosis()), width=width)
@@ -64,54 +67,80 @@ class VerdictPane(Banner):
 
 
 class LessonPane(Banner):
+    """Also carries the verdict on a checked log."""
+
     def __init__(self) -> None:
         super().__init__("lesson")
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        lesson = player.lesson
-        if lesson is None:
-            return Picture("", [])
-        spans: list[Span] = [(f"{lesson.title}.", Ink.OTHER)]
-        if not player.awaits_answer:
-            spans += [(lesson.answer, Ink.TEXT)]
-        else:
-            spans += [(lesson.question, Ink.STRONG), ("Predict, then press space.", Ink.MUTED)]
+        lesson, session = player.lesson, player.session
+        spans: list[Span] = []
+        if checked := session.comparison:
+            ink = Ink.GOOD if checked.is_right else Ink.BAD
+            spans = [(checked.name, ink), (checked.verdict, Ink.TEXT)]
+        elif lesson:
+            spans = [(lesson.title + "." * (lesson.title[-1:] not in "?!.:…"), Ink.OTHER)]
+            if not session.hides_answer:
+                spans.append((lesson.answer, Ink.TEXT))
+            else:
+                spans.append((lesson.question, Ink.STRONG))
+                if not (player.playing or session.run.last_step):
+                    spans.append((f"Predict, then press {label_of('toggle_play')}.", Ink.MUTED))
         return Picture("", paragraph(*spans, width=width))
 
 
 def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
-    best = brief(session.run.problem.curvature.best_rate)
-    can_go_on = session.ending is Ending.LIMIT and session.step < MAX_STEPS
-    advice = {
-        "best rate": f"Press f for the fastest α, {best}.",
-        "standardize": "Press z to standardize x.",
-        "tighten": "Press [ to tighten it.",
-        "more steps": "Space goes on past the limit." if can_go_on else "",
-        None: "",
-    }[diagnosis.fix]
     ink = _INKS.get(diagnosis.verdict, Ink.WARN)
-    return [(diagnosis.headline, ink), (diagnosis.explanation, Ink.TEXT), (advice, Ink.LINE)]
+    spans: list[Span] = [(diagnosis.headline, ink), (diagnosis.explanation, Ink.TEXT)]
+    if session.guess:
+        symbol, step = session.recipe.cost_function.symbol, session.current
+        theirs = session.leg.problem.surface.cost(
+            *session.leg.problem.scaling.from_line(*session.guess)
+        )
+        text = f"Your line has {symbol} {brief(theirs)}"
+        if not session.step:
+            go = f"Press {label_of('toggle_play')} to let descent go on from it."
+            return [(f"{text}.", Ink.OTHER), (go, Ink.TEXT)]
+        spans.append((f"{text}; descent's has {brief(step.at.cost)}.", Ink.OTHER))
+    return [*spans, (_advice(session, diagnosis.fix), Ink.LINE)]
+
+
+def _advice(session: Session, fix: Fix | None) -> str:
+    if fix is Fix.RATE:
+        value = f", {brief(recommended_plain_rate(session.leg))}" if session.leg.is_plain else ""
+        return f"Press {label_of('use_best_rate')} for a better α{value}."
+    if fix is Fix.STANDARDIZE:
+        return f"Press {label_of('cycle', 'standardize')} to standardize x."
+    if fix is Fix.TIGHTEN:
+        return f"Press {label_of('change_tolerance', False)} to tighten it."
+    if fix is Fix.SCHEDULE:
+        larger = " or a larger batch" * bool(session.leg.batches)
+        return f"A schedule{larger} calms it: press {label_of('show_settings')} to choose."
+    can_go_on = fix and session.ending is Ending.LIMIT and session.step < MAX_STEPS
+    return f"Press {label_of('toggle_play')} to go on past the limit." if can_go_on else ""
 
 
 def _standings(session: Session, verbose: bool) -> list[Line]:
     lines: list[Line] = []
-    for number, racer in enumerate(session.racers):
-        step = min(session.step, racer.last_step)
-        ended = racer.ending and step == racer.last_step
-        state = outcome(racer) if ended else diagnose(racer, step, racer.settings).verdict
-        name = f"{number + 1} α {brief(racer.rates[0])}"
+    for number, racer in enumerate(session.runs):
+        step = session.step_of(racer)
+        name, leg = f"{number + 1} {session.label_of(racer)}", racer.leg_at(step)
+        if racer.ending and step == racer.last_step:
+            state = outcome(racer)
+        else:  # a full diagnosis of every racer would take a frame's time
+            state = Verdict.DIVERGING.value if leg.judge.unstable else "running"
         if verbose:
-            cost = f"{racer.settings.cost_name} {brief(racer.state(step).cost)}"
-            shown = "  ← in the other panes" if racer is session.run else ""
-            name, state = f"{name:<13}", f"{state:<24} {cost}{shown}"
+            name += f", α {brief(leg.recipe.lr)}" * (session.varied != "lr")
+            cost = f"{leg.recipe.cost_function.symbol} {brief(racer.position(step).cost)}"
+            shown = "  ← shown" if racer is session.run else ""
+            name, state = f"{name:<22}", f"{state:<24} {cost}{shown}"
         lines.append(((name + " ", RACER_INKS[number]), (state, Ink.TEXT)))
     return lines
 
 
 def _in_columns(numbers: list[tuple[str, str]], width: int) -> list[Line]:
     """The short figures two to a line, and the exact line and the distance on their own."""
-    size = max(len(name) for name, _ in numbers) + 2
-    items = [
-        ((name.ljust(size), Ink.MUTED), (value.ljust(14), Ink.TEXT)) for name, value in numbers
-    ]
-    return [*flow(items[:6], min(width, 2 * (size + 20)), "  "), *items[6:]]
+    size = max((len(name) for name, _ in numbers), default=0) + 2
+    items = [((name.ljust(size), Ink.MUTED), (text.ljust(14), Ink.TEXT)) for name, text in numbers]
+    short = len(items) - 2 * (len(items) > 3)
+    return [*flow(items[:short], min(width, 2 * (size + 20)), "  "), *items[short:]]

@@ -1,87 +1,130 @@
-"""What data is open, and the state of the run."""
+"""What data is open, and the state of the run. A click on a value changes it."""
 
-from ...charts.picture import Ink, Line, Picture, Span, shortened, width_of
-from ...dials import tolerance_base
+from typing import Any
+
+from textual.events import Click
+
+from ...charts.scene import Ink
+from ...charts.terminal.picture import (
+    Line,
+    Picture,
+    Span,
+    flow,
+    paragraph,
+    shortened,
+    text_of,
+    width_of,
+)
+from ...engine.recipe import RUN_SETTINGS
+from ...engine.stopping import Status
 from ...formatting import brief, counted
-from ...pacing import speed_label
-from ...session import Session
+from ...session.nudges import tolerance_base
+from ...session.pacing import speed_label
+from ...session.session import Session
+from ..keys import Mode
 from ..player import Player
 from .base import Banner
-from .text import flow, paragraph
 
-_ENDINGS: dict[str, Span] = {
-    "converged": ("✓ converged", Ink.GOOD),
-    "diverged": ("✗ diverged", Ink.BAD),
-    "stalled": ("✗ stalled", Ink.BAD),
-    "max_iter": ("■ step limit", Ink.WARN),
+_ENDINGS: dict[Status, Span] = {
+    Status.CONVERGED: ("✓ converged", Ink.GOOD),
+    Status.COMPLETED: ("■ completed", Ink.GOOD),
+    Status.DIVERGED: ("✗ diverged", Ink.BAD),
+    Status.STALLED: ("✗ stalled", Ink.BAD),
+    Status.MAX_ITER: ("■ step limit", Ink.WARN),
 }
 _STATE_WIDTH = 12
 _RUN_LINE_ROOM = 96  # on a wider screen than this plus the data's line, the two share a row
+_IF_CHANGED = ("optimizer", "batch_size", "schedule", "cost", "hold")
+Item = tuple[Line, tuple[Any, ...]]  # and what a click on it asks for
 
 
 class StatusPane(Banner):
     def __init__(self) -> None:
         super().__init__("status")
+        self._items: list[Item] = []
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        session, data = player.session, player.session.data
-        room = max(8, (width - 30) // 3)
+        session, data, origin = player.session, player.session.data, player.session.data.origin
+        room = max(8, (width - 30) // 3) + 8
         name, x_name, y_name = (
-            shortened(text, room + 8) for text in (data.name, data.x_name, data.y_name)
+            shortened(t, room) for t in (origin.name, origin.x_name, origin.y_name)
         )
         about: list[Line] = [
             ((name, Ink.STRONG),),
-            ((counted(len(data.x), "point"), Ink.MUTED),),
+            ((counted(data.count, "point"), Ink.MUTED),),
             ((y_name, Ink.TEXT), (" against ", Ink.MUTED), (x_name, Ink.TEXT)),
+            *(((text, Ink.WARN),) for text in (data.skipped, data.edit_notice) if text),
         ]
-        if data.skipped:
-            about.append(((data.skipped, Ink.WARN),))
+        self._items = _run_items(player)
         lines = flow(about, width, " · ")
-        run_lines = flow(_run_items(player), width, "  " if width < 100 else "   ")
-        if len(lines) == len(run_lines) == 1 and width_of(lines[0]) + _RUN_LINE_ROOM <= width:
-            gap = width - _RUN_LINE_ROOM - width_of(lines[0])
+        run_lines = flow((line for line, _ in self._items), width, "  " if width < 100 else "   ")
+        gap = width - _RUN_LINE_ROOM - width_of(lines[0])
+        if len(lines) == len(run_lines) == 1 and gap >= 0 and width_of(run_lines[0]) < 92:
             lines, run_lines = [(*lines[0], (" " * (gap + 4), Ink.TEXT), *run_lines[0])], []
-        notes = list(data.notes)
-        if session.settings.standardize:
-            why = session.why_standardized
-            notes.insert(0, f"x standardized{f': {why}' if why else ''}.")
+        self._items.append((about[0], ("files.ask_file",)))
+        notes, reasons = list(origin.notes), session.reasons
+        if reasons.rate:
+            notes.insert(0, f"α chosen: {reasons.rate}.")
+        if session.recipe.standardize:
+            notes.insert(
+                0, f"x standardized{': ' * bool(reasons.standardized)}{reasons.standardized}."
+            )
         notice = paragraph(*((note, Ink.OTHER) for note in notes), width=width)
         return Picture("", [*lines, *notice, *run_lines])
 
+    def on_click(self, event: Click) -> None:
+        row, place = self.text_under(event)
+        for line, call in self._items:
+            start = row.rfind(text := text_of(line))
+            if 0 <= start <= place < start + len(text):
+                self.ask(*call)
+                return
 
-def _run_items(player: Player) -> list[Line]:
-    session, settings = player.session, player.session.settings
+
+def _run_items(player: Player) -> list[Item]:
+    session, recipe, step = player.session, player.session.recipe, player.session.current
     text, ink = _ENDINGS.get(session.ending.status) or _unfinished_state(player)
-    limit = f"{settings.max_steps:,}"
-    unstable = settings.learning_rate > session.run.problem.curvature.max_stable_rate
-    warn = unstable and not player.awaits_answer
-    return [
-        ((text.ljust(_STATE_WIDTH), ink),),
-        (
-            ("step ", Ink.MUTED),
-            (f"{session.step:>{len(limit)},}", Ink.STRONG),
-            (f" / {limit}", Ink.MUTED),
-        ),
-        (("α ", Ink.MUTED), (brief(settings.learning_rate), Ink.BAD if warn else Ink.STRONG)),
-        (("tol ", Ink.MUTED), (_tolerance(session), Ink.STRONG)),
-        (("speed ", Ink.MUTED), (speed_label(player.speed), Ink.STRONG)),
+    limit = f"{recipe.length:,}"
+    is_red = session.leg.judge.unstable and not session.hides_answer
+
+    def item(name: str, value: str, *call: Any, ink: Ink = Ink.STRONG) -> Item:
+        return ((f"{name} ", Ink.MUTED), (value, ink)), call
+
+    items = [
+        (((text.ljust(_STATE_WIDTH), ink),), ("toggle_play",)),
+        item("step", f"{session.step:>{len(limit)},}", "ask_step"),
+        item("α", brief(recipe.lr), "ask", "lr", ink=Ink.BAD if is_red else Ink.STRONG),
     ]
+    items[1] = (*items[1][0], (f" / {limit}", Ink.MUTED)), items[1][1]
+    if session.leg.batches:
+        items.insert(2, item("epoch", f"{step.epoch:,}", "ask", "batch_size"))
+    if recipe.steps is None:
+        items.append(item("tol", _tolerance(session), "ask", "tol"))
+    items.append(item("speed", speed_label(session.display.speed), "ask", "speed"))
+    for name in _IF_CHANGED:
+        setting, value = RUN_SETTINGS[name], getattr(recipe, name)
+        if value != setting.default:
+            shown = session.display.names[value == "b"] if name == "hold" else setting.text(value)
+            items.append(item(name.removesuffix("_size"), shown, "ask", name))
+    return items
 
 
 def _unfinished_state(player: Player) -> Span:
     if player.playing:
         return "▶ running", Ink.POINT
+    if player.mode is Mode.LINE:
+        return "◆ by hand", Ink.OTHER
     if player.session.will_branch:
         return "◆ new branch", Ink.OTHER
     return "◀ rewound" if player.session.rewound else "‖ paused", Ink.WARN
 
 
 def _tolerance(session: Session) -> str:
-    settings = session.settings
-    rule = "" if settings.stop == "mse" else f" ({settings.stop})"
-    if settings.tolerance is None:
+    recipe = session.recipe
+    rule = "" if recipe.stop == "mse" else f" ({recipe.stop})"
+    if recipe.tol is None:
         return f"none{rule}"
-    base = tolerance_base(session.run, settings)
-    if 0 < settings.tolerance - base < base / 1000:  # its own digits would hide the difference
-        return f"lowest+{brief(settings.tolerance - base, 3)}"
-    return brief(settings.tolerance) + rule
+    base = tolerance_base(session.leg)
+    if 0 < recipe.tol - base < base / 1000:  # its own digits would hide the difference
+        return f"lowest+{brief(recipe.tol - base, 3)}"
+    return brief(recipe.tol) + rule

@@ -1,80 +1,73 @@
-"""The selected step worked by hand: every point's share, the totals and the update."""
+"""The selected step worked by hand: the forward pass, the sums, the gradient and the update."""
 
 import numpy as np
 from textual.events import MouseScrollDown, MouseScrollUp
 
-from ...charts.picture import Ink, Line, Picture
-from ...descent import shares
-from ...formatting import brief, cell
+from ...charts.scene import Ink
+from ...charts.terminal.picture import Line, Picture, flow
+from ...formatting import cell
+from ...output.working import forward_pass, working
+from ...session.session import Session
 from ..player import Player
 from .base import Pane
-from .text import WHEEL_ROWS, with_scrollbar
-
-_FIXED_LINES = 4  # the header, the totals and the two updates
+from .scrolling import WHEEL_ROWS, with_scrollbar
 
 
 class WorkedPane(Pane):
     def __init__(self) -> None:
         super().__init__("worked")
         self._top = 0
-
-    @property
-    def page(self) -> int:
-        return max(1, self.inner_size[1] - _FIXED_LINES)
+        self.page = 1
 
     def scroll_rows(self, count: int) -> None:
         self._top += count
-        self.show()
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        session, room = player.session, max(1, height - _FIXED_LINES)
-        data, problem, settings = session.data, session.run.problem, session.settings
-        state, count, prime = session.run.state(session.step), len(data.x), settings.prime
-        self._top = max(0, min(self._top, count - room))
-
-        y = data.y[self._top : self._top + room]
         with np.errstate(all="ignore"):
-            x = (data.x[self._top : self._top + room] - problem.centre) / problem.spread
-            fitted = state.m * x + state.b
-            parts = shares(x, y - fitted, count, settings.cost_weight)
-            table = np.column_stack([x, y, fitted, y - fitted, *parts]).tolist()
+            return self._picture(player.session, width, height)
 
-        label_width = len(str(count)) + 1
-        size = max(4, min(16, (width - 1 - label_width) // 7))
-        names = ["z" if prime else "x", "y", "ŷ", "y − ŷ", settings.cost_name]
-        names += [f"∂/∂m{prime}", f"∂/∂b{prime}"]
-        header = "#".rjust(label_width) + "".join(name.rjust(size) for name in names)
+    def _picture(self, session: Session, width: int, height: int) -> Picture:
+        step, (m, b) = session.current, session.names
+        sums, groups = working(step, session.names)
+        below: list[Line] = []
+        for group in groups:
+            parts = (text.rpartition("= ") for text in group)
+            items = [
+                ((f" {left}{sign}", Ink.TEXT), (value, Ink.LINE)) for left, sign, value in parts
+            ]
+            below += flow(items, width, "   ")
+        count = session.data.count if step.batch is None else len(step.batch)
+        self.page = room = max(0, height - 3 - len(below))
+        self._top = max(0, min(self._top, count - room))
+        numbers, table = forward_pass(step, slice(self._top, self._top + room))
+
+        label_width = len(str(session.data.count)) + 1
+        size = max(4, min(16, (width - 1 - label_width) // 6))
+        x = "z" if session.recipe.standardize else "x"
+        names = x, "y", "ŷ", "error", "squared", f"times {x}"
+        formulas = "", "", f"{m}{x} + {b}", "y − ŷ", "(y − ŷ)²", f"(y − ŷ)·{x}"
+        header, formula = (
+            label.rjust(label_width) + "".join(text.rjust(size) for text in texts)
+            for label, texts in (("#", names), ("", formulas))
+        )
         rows: list[Line] = []
-        for number, values in enumerate(table, self._top + 1):
+        for number, values in zip(numbers, table, strict=True):
             text = f"{number:>{label_width}}" + "".join([cell(value, size) for value in values])
             rows.append(((text.ljust(width - 1), Ink.TEXT),))
-
-        # The totals come from the sums that the engine took once, which the shares add up to.
-        totals = f"Σ of all {count:,} at step {session.step:,}".rjust(label_width + 4 * size)
-        totals += "".join(cell(v, size) for v in (state.cost, state.m_gradient, state.b_gradient))
-        rate = settings.learning_rate
-        return Picture(
-            "This step, worked · each point's share",
-            [
-                ((header, Ink.STRONG),),
-                *with_scrollbar(rows, self._top, count, room, width),
-                ((totals, Ink.STRONG),),
-                _update(f"m{prime}", state.m, rate, state.m_gradient),
-                _update(f"b{prime}", state.b, rate, state.b_gradient),
-            ],
+        which = f"all {count:,}" if step.batch is None else f"these {count:,}"
+        totals = f"Σ of {which}".rjust(label_width + 3 * size) + "".join(
+            cell(v, size) for v in sums
         )
+        table_lines: list[Line] = [((header, Ink.STRONG),), ((formula, Ink.MUTED),)]
+        table_lines += with_scrollbar(rows, self._top, count, room, width)
+        lines = [*table_lines * bool(room), ((totals, Ink.STRONG),), *below]
+        epoch = f" · epoch {step.epoch:,}" * (step.batch is not None)
+        return Picture(f"Step {session.step:,}, worked{epoch}", lines[-height:])
 
     def on_mouse_scroll_up(self, event: MouseScrollUp) -> None:
         self.scroll_rows(-WHEEL_ROWS)
+        self.show()
 
     def on_mouse_scroll_down(self, event: MouseScrollDown) -> None:
         self.scroll_rows(WHEEL_ROWS)
-
-
-def _update(name: str, value: float, rate: float, gradient: float) -> Line:
-    before, alpha, slope, after = (
-        brief(number, 7).replace("-", "−")
-        for number in (value, rate, gradient, value - rate * gradient)
-    )
-    slope = f"({slope})" if gradient < 0 else slope
-    return (f" {name} ← {before} − {alpha} × {slope} = ", Ink.TEXT), (after, Ink.LINE)
+        self.show()

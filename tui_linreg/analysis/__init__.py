@@ -1,0 +1,1 @@
+"""What a run will do, why, and what would help."""

@@ -1,0 +1,1 @@
+"""A chart and a size → styled text. Nothing here knows about Textual or about colours."""

@@ -1,0 +1,70 @@
+"""Styled text, the common output of every pane. An ink names a role; a theme colours it."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from ..scene import BANDS, Ink
+
+SHADES = BANDS + 1  # of the paper, deepening towards the bottom of a bowl
+# A span's style is a pen plus PENS times a shade. A pen is an ink or, past those, a shade.
+PENS = len(Ink) + SHADES
+Span = tuple[str, int]
+Line = tuple[Span, ...]
+
+
+class Picture(NamedTuple):
+    title: str
+    lines: list[Line]
+    footer: str = ""
+    legend: Line = ()  # for the lower edge, beside the footer
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+def text_of(line: Line) -> str:
+    return "".join(text for text, _ in line)
+
+
+def shortened(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def spread(left: Span, right: Line, width: int) -> Line:
+    """Both ends of a line. The left one gives way."""
+    room = width - width_of(right)
+    text = shortened(left[0], room - 1)
+    return ((text + " " * (room - cell_len(text)), left[1]), *right)
+
+
+def flow(items: Iterable[Line], width: int, gap: str = " ") -> list[Line]:
+    """Set the items in lines, breaking only between them."""
+    lines: list[list[Span]] = []
+    used = width
+    for item in items:
+        size = width_of(item)
+        if lines and used + len(gap) + size <= width:
+            lines[-1] += [(gap, lines[-1][-1][1] if gap == " " else Ink.FAINT), *item]
+            used += len(gap) + size
+        else:
+            lines.append(list(item))
+            used = size
+    return [_merged(line) for line in lines]
+
+
+def paragraph(*spans: Span, width: int) -> list[Line]:
+    words = (((word, ink),) for text, ink in spans for word in text.split())
+    return flow(words, width)
+
+
+def _merged(spans: list[Span]) -> Line:
+    return tuple(
+        ("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(spans, itemgetter(1))
+    )

@@ -1,0 +1,40 @@
+"""The fit and cost charts on standard output."""
+
+import shutil
+import sys
+
+from rich.console import Console
+from rich.text import Text
+
+from ...session.session import Session
+from ..catalogue import describe
+from ..scene import Ink
+from .drawing import Look, draw, last_line
+from .picture import Line
+
+_HEIGHT = 18
+_STYLES: dict[int, str] = {
+    Ink.STRONG: "bold",
+    Ink.FAINT: "dim",
+    Ink.POINT: "cyan",
+    Ink.SPARSE: "dim cyan",
+    Ink.LINE: "yellow",
+    Ink.GOOD: "green",
+    Ink.WARN: "bright_yellow",
+    Ink.BAD: "red",
+    Ink.OTHER: "magenta",
+}
+
+
+def print_charts(session: Session) -> None:
+    width = min(max(shutil.get_terminal_size().columns, 40), 120)
+    lines: list[Line] = []
+    for name in ("fit", "cost"):
+        picture, _ = draw(describe(name, session), width, _HEIGHT, Look(session.display.plain))
+        lines += [(), ((picture.title, Ink.STRONG),), *picture.lines, last_line(picture, width)]
+    console = Console()
+    with console.capture() as captured:
+        for line in lines:
+            spans = ((text, _STYLES.get(ink, "")) for text, ink in line)
+            console.print(Text.assemble(*spans), soft_wrap=True)
+    sys.stdout.write(captured.get())

@@ -1,0 +1,172 @@
+"""The points to fit, checked once and summarized once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..descent import Floats
+from ..errors import InputError
+from ..formatting import brief, counted, equation, fixed, within
+from .moments import Bowl, summarize
+
+# Beyond these, a square no longer fits in a 64-bit float.
+LARGEST, SMALLEST_RANGE = 1e153, 1e-152
+SKIPPED_LINES_KEPT = 5
+MAX_EDITABLE = 10_000
+PRINTED_WITHIN = 1e-3  # of y's standard deviation
+
+Indices = NDArray[np.int64]
+Range = tuple[float, float]
+# Each is a point's number, from 1, and its new x and y; or the number alone, if it was deleted.
+# Added points have numbers past the last.
+Edits = tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where points came from, and what was decided in reading them."""
+
+    name: str = "your values"
+    x_name: str = "x"
+    y_name: str = "y"
+    notes: tuple[str, ...] = ()
+    # From text, written as the file writes x, to each value's text and number.
+    read_x: Callable[[str], list[tuple[str, float]]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    origin: Origin
+    unedited: tuple[Floats, Floats]
+    bowl: Bowl
+    count: int
+    x_range: Range
+    y_range: Range
+    skipped_rows: int = 0
+    skipped_lines: tuple[int, ...] = ()  # the first few
+    edits: Edits = ()
+
+    @classmethod
+    def of(
+        cls,
+        x: Floats,
+        y: Floats,
+        origin: Origin = Origin(),
+        line_of: Callable[[int], int] = lambda row: row + 1,
+    ) -> "Dataset":
+        """Keep the rows whose x and y are both finite, and refuse what no line can fit."""
+        if len(x) != len(y):
+            raise InputError(
+                f"x has {counted(len(x), 'value')} and y has {len(y):,}; they must pair up."
+            )
+        usable = np.isfinite(x) & np.isfinite(y)
+        skipped = np.flatnonzero(~usable)
+        if len(skipped):
+            x, y = x[usable], y[usable]
+        if len(x) < 2:
+            lost = f" ({len(skipped):,} more had no number for x or y)" if len(skipped) else ""
+            raise InputError(
+                f"A line needs at least two points; {origin.name} gave {len(x)}{lost}."
+            )
+        x_range, y_range = _checked_range(x, origin.x_name), _checked_range(y, origin.y_name)
+        if x_range[0] == x_range[1]:
+            raise InputError(
+                f"x is constant: every value of {origin.x_name} is {brief(x[0])}, "
+                "so there is no slope."
+            )
+        lines = tuple(line_of(int(row)) for row in skipped[:SKIPPED_LINES_KEPT])
+        return cls(origin, (x, y), summarize(x, y), len(x), x_range, y_range, len(skipped), lines)
+
+    def edited(self, edits: Edits) -> "Dataset":
+        """The original points with these edits. It keeps no copy, as a drag makes hundreds."""
+        if edits == self.edits:
+            return self
+        if len(self.unedited[0]) > MAX_EDITABLE:
+            raise InputError(f"Over {MAX_EDITABLE:,} points are too many to edit.")
+        new = Dataset.of(*_applied(replace(self, edits=edits))[1:], self.origin)
+        kept = self.skipped_rows, self.skipped_lines, edits
+        return Dataset(
+            self.origin, self.unedited, new.bowl, new.count, new.x_range, new.y_range, *kept
+        )
+
+    @property
+    def x(self) -> Floats:
+        return _applied(self)[1] if self.edits else self.unedited[0]
+
+    @property
+    def y(self) -> Floats:
+        return _applied(self)[2] if self.edits else self.unedited[1]
+
+    @property
+    def numbers(self) -> Indices:
+        """What each point is called in `edits`."""
+        return _applied(self)[0]
+
+    def point(self, number: int | None) -> tuple[float, float] | None:
+        rows = [] if number is None else np.flatnonzero(self.numbers == number).tolist()
+        return (float(self.x[rows[0]]), float(self.y[rows[0]])) if rows else None
+
+    @cached_property
+    def variance_y(self) -> float:
+        return self.bowl.lowest_mse + self.bowl.covariance * self.bowl.best_slope
+
+    @cached_property
+    def spread_y(self) -> float:
+        """y's standard deviation or, if y is constant, a stand-in that is not zero."""
+        return sqrt(self.variance_y) or abs(self.bowl.mean_y) or 1.0
+
+    def r_squared(self, mse: float) -> float | None:
+        return 1 - mse / self.variance_y if self.variance_y else None
+
+    def printed(self, slope: float, intercept: float) -> tuple[str, str]:
+        """A line with enough digits that whoever copies it predicts what it does."""
+        usual = fixed(slope), fixed(intercept)
+        slips = float(usual[0]) - slope, float(usual[1]) - intercept
+        error = PRINTED_WITHIN * self.spread_y
+        miss = max(abs(slope * x + intercept - self.bowl.mean_y) for x in self.x_range)
+        is_wild = miss > 1e4 * (self.y_range[1] - self.y_range[0] + self.spread_y)
+        if is_wild or all(abs(slips[0] * x + slips[1]) <= error for x in self.x_range):
+            return usual
+        reach = max(map(abs, self.x_range))
+        return within(slope, error / 2 / reach), within(intercept, error / 2)
+
+    def equation(self, slope: float, intercept: float) -> str:
+        return equation(*self.printed(slope, intercept))
+
+    @property
+    def skipped(self) -> str:
+        """Such as "2 rows skipped (lines 5, 273)"; empty when none were."""
+        if not self.skipped_rows:
+            return ""
+        lines = ", ".join(map(str, self.skipped_lines))
+        more = ", …" if self.skipped_rows > len(self.skipped_lines) else ""
+        label = "line" if self.skipped_rows == 1 else "lines"
+        return f"{counted(self.skipped_rows, 'row')} skipped ({label} {lines}{more})"
+
+    @property
+    def edit_notice(self) -> str:
+        return f"{counted(len(self.edits), 'point')} edited by hand" if self.edits else ""
+
+
+@lru_cache(maxsize=4)
+def _applied(data: Dataset) -> tuple[Indices, Floats, Floats]:
+    count = len(data.unedited[0])
+    points = np.full((2, max([count, *(int(edit[0]) for edit in data.edits)])), np.nan)
+    points[:, :count] = data.unedited
+    for number, *point in data.edits:
+        points[:, int(number) - 1] = point or np.nan
+    kept = np.flatnonzero(~np.isnan(points[0]))
+    return kept + 1, points[0, kept], points[1, kept]
+
+
+def _checked_range(values: Floats, name: str) -> Range:
+    low, high = float(values.min()), float(values.max())
+    if max(-low, high) > LARGEST:
+        raise InputError(f"{name} has values beyond ±{brief(LARGEST)}, too large to square.")
+    if 0 < high - low < SMALLEST_RANGE:
+        raise InputError(f"{name} varies by under {brief(SMALLEST_RANGE)}, too little to square.")
+    return low, high

@@ -1,0 +1,1 @@
+"""Reports, histories and lessons, and writing them safely."""

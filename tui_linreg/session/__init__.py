@@ -1,0 +1,1 @@
+"""What is being watched: the selected step, branches, races, pacing and lessons."""

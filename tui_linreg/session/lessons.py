@@ -1,0 +1,186 @@
+"""Lessons and courses. A lesson is a TOML file of data; docs/lessons.md gives the format."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..engine.dataset import MAX_EDITABLE, Dataset, Edits, Origin
+from ..engine.recipe import RUN_SETTINGS, Change
+from ..errors import InputError
+from ..formatting import printable, quoted
+from ..reading import READING_SETTINGS
+from ..settings import finite, whole
+from .plan import SETTINGS, Plan
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries data/ inside the package; a checkout has it alongside.
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+DEFAULT_FILE = DATA / "Test_Dataset.csv"
+BUNDLED = DATA / "lessons"
+MAX_BYTES = 10_000_000
+_TEXTS = ("title", "question", "answer")
+_KEYS = (*_TEXTS, "file", "x", "y", *READING_SETTINGS, *SETTINGS, "edits", "changes")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: Path
+    title: str
+    question: str
+    answer: str
+    points: Path | Dataset
+    reading: dict[str, Any]
+    options: dict[str, Any]
+
+
+def lesson_files(folder: Path) -> list[Path]:
+    """In the order of their names, with 2 before 10."""
+
+    def order(path: Path) -> list[Any]:
+        parts = re.split(r"([0-9]+)", path.name.casefold())
+        return [int(part) if number % 2 else part for number, part in enumerate(parts)]
+
+    return sorted((path for path in folder.glob("[!.]*.[tT][oO][mM][lL]")), key=order)
+
+
+def bundled_lessons() -> dict[str, Path]:
+    """By name, which leaves out the number that a file starts with."""
+    return {path.stem.lstrip("0123456789").lstrip("-"): path for path in lesson_files(BUNDLED)}
+
+
+def find_lessons(name: str) -> list[Path]:
+    """A bundled lesson by name, anyone's by its path, or all those in a folder."""
+    bundled = bundled_lessons()
+    path = bundled.get(name, Path(name))
+    try:
+        found = lesson_files(path) if name and path.is_dir() else [path] * path.exists()
+    except (OSError, ValueError):
+        found = []
+    if not found or not name:
+        raise InputError(
+            f"There is no lesson at {quoted(name)}. "
+            f"Give a .toml file, a folder of them, or one of: {', '.join(bundled)}."
+        )
+    return found
+
+
+def load_lesson(path: Path) -> Lesson:
+    text, fields = _parsed(path)
+
+    @contextmanager
+    def at(key: str, occurrence: int = 0) -> Iterator[None]:
+        """Blame an error on the line that has this key."""
+        try:
+            yield
+        except InputError as error:
+            pattern = rf"(?m)^[ \t\[\"']*{re.escape(key)}[ \t\"']*[=\].]"
+            found = [match.start() for match in re.finditer(pattern, text)][occurrence:]
+            line = text.count("\n", 0, found[0]) + 1 if found else 1
+            raise InputError(f"Lesson {printable(path.name)}, line {line}: {error}") from error
+
+    reading, options = {}, {}
+    for key, value in fields.items():
+        with at(key):
+            if key not in _KEYS:
+                raise InputError(f"there is the key {quoted(key)}; use {', '.join(_KEYS)}.")
+            if key in READING_SETTINGS:
+                reading[key] = READING_SETTINGS[key].parse(value)
+            elif key in SETTINGS or key == "edits":
+                options[key] = _edits(value) if key == "edits" else value
+                Plan.of({key: options[key]})
+    changes: list[Change] = []
+    with at("changes"):
+        tables = _list(fields.get("changes", []), "changes")
+    for number, table in enumerate(tables):
+        with at("changes", number):
+            changes.append(_change(table, changes[-1].step if changes else 0))
+    options["changes"] = tuple(changes)
+    with at(next((key for key in ("steps", "momentum", "betas") if key in fields), "lr")):
+        Plan.of(options, as_keywords=True)
+    for key in _TEXTS:
+        with at(key):
+            if key not in fields:
+                raise InputError(f"it has no {key}.")
+    del options["title"]  # it names the lesson, not the chart
+    with at("file" if "file" in fields else "x"):
+        points = _points(path, fields)
+    title, question, answer = (printable(str(fields[key]), 600) for key in _TEXTS)
+    return Lesson(path, title, question, answer, points, reading, options)
+
+
+def _parsed(path: Path) -> tuple[str, dict[str, Any]]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    name = f"Lesson {printable(path.name)}"
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+        if len(content) <= MAX_BYTES:
+            text = content.decode("utf-8-sig")
+            return text, tomllib.loads(text)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise InputError(f"{name} is not TOML: save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        last = f"line {len(text.splitlines())}, its end"
+        cause = printable(str(error)).replace("end of document", last)
+        raise InputError(f"{name} is not TOML: {cause}.") from error
+    raise InputError(f"{name} is over the limit of {MAX_BYTES:,} bytes.")
+
+
+def _points(path: Path, fields: dict[str, Any]) -> Path | Dataset:
+    if "x" not in fields and "y" not in fields:
+        file = DEFAULT_FILE
+        if "file" in fields:
+            file = path.parent / printable(str(fields["file"]), 200)
+        if not file.is_file():
+            raise InputError(f"there is no file {quoted(str(fields['file']))} beside it.")
+        return file
+    if "file" in fields:
+        raise InputError("give the points one way: as a file, or as x and y.")
+    x, y = (
+        np.array([finite(value, f"Each {key}") for value in _list(fields.get(key), key)])
+        for key in "xy"
+    )
+    names = (printable(str(fields.get(f"{key}_label", key))) for key in "xy")
+    return Dataset.of(x, y, Origin(printable(path.name), *names))  # type: ignore[arg-type]
+
+
+def _change(table: Any, after: int) -> Change:
+    if not isinstance(table, dict) or "step" not in table:
+        raise InputError("each change needs a step.")
+    step, values = whole(after + 1)(table["step"], "The step of a change"), {}
+    for key, value in table.items():
+        if key == "edits":
+            values[key] = _edits(value)
+        elif key in RUN_SETTINGS and not RUN_SETTINGS[key].restarts:
+            values[key] = RUN_SETTINGS[key].parse(value)
+        elif key != "step":
+            raise InputError(f"{quoted(key)} cannot change in the middle of a run.")
+    return Change(step, tuple(values.items()))
+
+
+def _edits(value: Any) -> Edits:
+    edits = {}
+    for edit in _list(value, "edits"):
+        if len(_list(edit, "each edit")) not in (1, 3):
+            raise InputError("each edit is [point, x, y], or [point] to delete it.")
+        number = whole(1, 2 * MAX_EDITABLE)(edit[0], "The number of an edited point")
+        edits[number] = (number, *(finite(part, "An edited point") for part in edit[1:]))
+    return tuple(sorted(edits.values()))
+
+
+def _list(value: Any, name: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise InputError(f"{name} must be a list in square brackets.")
+    return value

@@ -1,0 +1,35 @@
+"""The line's y at the x that a user asked about."""
+
+from typing import NamedTuple
+
+from ..descent import Value, predict
+from ..engine.dataset import Dataset
+from ..engine.leg import Leg
+from ..engine.step import Pair
+from ..reading import typed_values
+
+
+class Prediction(NamedTuple):
+    written: str
+    x: float
+    y: float
+    is_extrapolated: bool
+
+
+def x_values(data: Dataset, text: str | None) -> list[tuple[str, float]]:
+    if not text:
+        return []
+    read = data.origin.read_x
+    return read(text) if read else typed_values(text, "--predict")
+
+
+def height_at(leg: Leg, line: Pair, x: Value) -> Value:
+    """From the parameters that were descended, which keep their digits far from x = 0."""
+    return predict(leg.problem.scaling.z(x), *line)
+
+
+def predictions(leg: Leg, line: Pair, wanted: list[tuple[str, float]]) -> list[Prediction]:
+    low, high = leg.data.x_range
+    return [
+        Prediction(text, x, height_at(leg, line, x), not low <= x <= high) for text, x in wanted
+    ]
