@@ -1,6 +1,7 @@
 """Data and independent references that several test files share."""
 
 import math
+import re
 
 import numpy as np
 
@@ -77,6 +78,22 @@ def noisy_line(seed, count=30):
     random = np.random.default_rng(seed)
     x = random.normal(random.uniform(-3, 3), random.uniform(0.5, 3), count)
     return x, random.uniform(-5, 5) * x + random.uniform(-9, 9) + random.normal(0, 1, count)
+
+
+def cell_by_ticks(text, x, y):
+    """Where a reader of the tick labels would look for this place: a column and a row."""
+    rows = text.splitlines()
+    bottom = next(number for number, row in enumerate(rows) if "┬" in row)
+    ups = [
+        (float(m[1]), n)
+        for n, row in enumerate(rows[:bottom])
+        if (m := re.search(r"([-\d.e]+)┤", row))
+    ]
+    ticks = [match.start() for match in re.finditer("┬", rows[bottom])]
+    labels = [*map(float, re.findall(r"[-\d.e]+", rows[bottom + 1]))]
+    return np.polyval(np.polyfit(labels, ticks, 1), x), np.polyval(
+        np.polyfit(*zip(*ups, strict=True), 1), y
+    )
 
 
 def text_of(picture):

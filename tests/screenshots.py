@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from tests.ui.driver import opened
+from tui_linreg.ui.exports import screen_as_svg
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 # Options, terminal size, and what to do: a number goes to that step, and a string is keys.
@@ -25,10 +26,10 @@ async def draw(name, line, size, actions):
                 await ui.press(*action)
             else:
                 await ui.enter("g", str(action))
-                while ui.app.player.playing:
+                while ui.player.playing:
                     await ui.pilot.pause(0.05)
         await ui.pilot.pause(0.1)
-        (IMAGES / f"{name}.svg").write_text(ui.app.files.screen_as_svg(), encoding="utf-8")
+        (IMAGES / f"{name}.svg").write_text(screen_as_svg(ui.app), encoding="utf-8")
 
 
 IMAGES.mkdir(exist_ok=True)

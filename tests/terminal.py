@@ -117,6 +117,9 @@ class Terminal:
         self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", ready))
         return "\n".join(self._screen.display)
 
+    def cells(self, row):
+        return [self._screen.buffer[row][column] for column in range(self._screen.columns)]
+
     @property
     def is_restored(self):
         """Line editing and echo are back, on the ordinary screen, with a cursor and no mouse."""

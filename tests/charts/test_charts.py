@@ -1,102 +1,256 @@
+"""The geometry of the shared descriptions, and of what the terminal makes of them."""
+
+import re
+
 import numpy as np
 import pytest
 
-from tests.helpers import X, Y, session_of, text_of
-from tui_linreg.charts.axis import linear_axis
-from tui_linreg.charts.cost import cost_chart
-from tui_linreg.charts.fit import fit_chart
-from tui_linreg.charts.framing import framing
-from tui_linreg.charts.picture import Ink
-from tui_linreg.charts.plotting import stroke
-from tui_linreg.charts.surface import line_at, surface_chart
-from tui_linreg.charts.view import View
+from tests.helpers import X, Y, cell_by_ticks, literal_descent, session_of, text_of
+from tui_linreg import descent
+from tui_linreg.charts.catalogue import describe
+from tui_linreg.charts.clipping import segments_in_view
+from tui_linreg.charts.scene import Arrow, Bands, Ink, Marks, Path, Scale, Zone
+from tui_linreg.charts.terminal.axes import axis_for
+from tui_linreg.charts.terminal.drawing import Look, draw
+from tui_linreg.charts.terminal.picture import PENS
+
+
+def layers(name, session, kind, panel=0):
+    return [layer for layer in describe(name, session)[panel].layers if isinstance(layer, kind)]
+
+
+def drawn(name, session, size=(90, 30), **look):
+    return draw(describe(name, session), *size, Look(**look))[0]
+
+
+def grid(picture):
+    return [
+        [(letter, *divmod(style, PENS)[::-1]) for text, style in line for letter in text]
+        for line in picture.lines
+    ]
 
 
 def cells(picture, glyph=None, ink=None):
-    """The (column, row) of each drawn cell below the legend that has this glyph or ink."""
-    found = []
-    for row, line in enumerate(picture.lines[1:], 1):
-        letters = [(letter, number % len(Ink)) for text, number in line for letter in text]
-        for column, (letter, used) in enumerate(letters):
-            if letter == glyph or (used == ink and letter != " "):
-                found.append((column, row))
-    return found
+    """The (column, row) of each drawn cell below the top line that has this glyph or ink."""
+    return [
+        (column, row)
+        for row, line in enumerate(grid(picture))
+        for column, (letter, pen, _) in enumerate(line)
+        if row and (letter == glyph or (pen == ink and letter != " "))
+    ]
 
 
-def drawn(x, y):
-    glyphs = stroke(10, 10, np.array(x, float), np.array(y, float), "*")
-    return {(int(column), int(row)) for row, column in np.argwhere(glyphs == ord("*"))}
+def place_of(picture, cell):
+    origin, unit = (np.array(cell_by_ticks(text_of(picture), n, n)) for n in (0, 1))
+    return (np.array(cell) - origin) / (unit - origin)
 
 
-def test_lines_are_clipped_to_the_view():
-    diagonal = drawn([0, 1], [0, 1])
-    assert {(0, 9), (5, 4), (9, 0)} <= diagonal
-    assert drawn([-1e6, 1e6], [-1e6, 1e6]) == diagonal
-    assert drawn([0.55, 0.55], [-1e9, 1e9]) == {(5, row) for row in range(10)}
-    assert drawn([0, 1], [2, 1e300]) == drawn([0, 1], [np.nan, 0.5]) == set()
-    assert drawn([0, 1], [0.95, np.inf]) <= {(0, 0)}
+def stepped(steps, *data, **options):
+    session = session_of(*data, **options)
+    session.forward(steps)
+    return session
 
 
-def test_ticks_line_up_with_the_points():
-    picture = fit_chart(session_of([0, 4, 10], [0, 600, 1000]), View(), 90, 30)
-    rows = text_of(picture).splitlines()
-    column, row = cells(picture, "●")[1]
-    assert (rows[row][:6], rows[-2][column], rows[-1][column]) == ("  600┤", "┬", "4")
+def test_segments_are_clipped_to_the_view():
+    def clipped(x, y):
+        return (
+            np.sort(np.hstack(segments_in_view(np.array(x, float), np.array(y, float))))
+            .round(6)
+            .tolist()
+        )
+
+    assert clipped([-1e6, 1e6], [-1e6, 1e6]) == [[0, 1], [0, 1]]
+    assert clipped([0.55, 0.55], [-1e9, 1e9]) == [[0.55, 0.55], [0, 1]]
+    assert clipped([1e300, 0.5], [0.5, 0.5]) == [[0.5, 1], [0.5, 0.5]]
+    assert clipped([0, 1], [2, 1e300]) == clipped([0, 1], [np.nan, 0.5]) == [[], []]
 
 
 @pytest.mark.parametrize(
     "ends", [(0, 1), (-3e-9, 7e-9), (1.7e9, 1.7e9 + 9), (-1e150, 3e150), (1878, 2027)]
 )
-@pytest.mark.parametrize("across", [False, True])
-def test_tick_labels_are_distinct_and_true(ends, across):
-    ticks = linear_axis(*ends, 60, across).ticks
-    assert len({text for _, text in ticks}) == len(ticks) >= 2
-    assert [float(text) for _, text in ticks] == pytest.approx([at for at, _ in ticks], rel=1e-13)
+@pytest.mark.parametrize(("across", "size"), [(False, 9), (False, 23), (True, 60)])
+def test_ticks_are_true_and_evenly_spaced(ends, across, size):
+    axis = axis_for(Scale(ends, ""), size, across)
+    places = np.array([cell for cell, _ in axis.ticks])
+    assert len(set(np.diff(places))) == 1
+    span = axis.high - axis.low
+    assert [float(text) for _, text in axis.ticks] == pytest.approx(
+        axis.value((places + 0.5) / size), abs=span / 1e6
+    )
+    assert axis.low <= ends[0] < ends[1] <= axis.high < axis.low + 1.5 * (ends[1] - ends[0])
+
+
+def test_the_drawn_line_is_mx_plus_b():
+    picture = drawn("fit", session_of(start=(-40, 700)))
+    places = np.array([place_of(picture, cell) for cell in cells(picture, ink=Ink.LINE)])
+    assert np.polyfit(*places.T, 1) == pytest.approx([-40, 700], rel=0.03)
+    exact = np.array(
+        [
+            place_of(picture, cell)
+            for cell in cells(picture, ink=Ink.MUTED)
+            if cell[0] > 6 and cell[1] < 27
+        ]
+    )
+    assert np.polyfit(*exact.T, 1)[0] == pytest.approx(98.8, rel=0.03)
+    assert "exact line" in "".join(text for text, _ in picture.legend)
+
+
+def test_points_stand_at_their_ticks_and_finer_than_a_cell():
+    picture = drawn("fit", session_of([0, 4, 10], [0, 600, 1000]))
+    wanted = cell_by_ticks(text_of(picture), 4, 600)
+    assert min(np.hypot(*np.subtract(cell, wanted)) for cell in cells(picture, ink=Ink.POINT)) < 0.8
+    x = np.linspace(0, 1, 97)
+    picture = drawn("fit", session_of(x, x, start=(0, -9)), (50, 12))
+    assert len({grid(picture)[row][column][0] for column, row in cells(picture, ink=Ink.POINT)}) > 3
 
 
 def test_one_outlier_among_many_points_stays_visible():
     x = np.linspace(0, 1, 100_000)
-    y = np.where(np.arange(len(x)) == 77_777, 1000, x)
-    rows = [row for _, row in cells(fit_chart(session_of(x, y), View(), 60, 24), ink=Ink.POINT)]
-    assert sum(row < 5 for row in rows) == 1
+    picture = drawn("fit", session_of(x, np.where(np.arange(len(x)) == 77_777, 1000, x)), (60, 24))
+    [cell] = [cell for cell in cells(picture, ink=Ink.SPARSE) if cell[1] < 9]
+    assert place_of(picture, cell) == pytest.approx([0.778, 1000], rel=0.04)
+
+
+def test_the_line_is_in_view_from_the_start_and_the_view_closes_in():
+    session, spans = session_of([1, 2], [300, 500], lr=0.01), []
+    for _ in range(300):
+        [chart], at = describe("fit", session), session.current.at
+        assert chart.y.limits[0] < 1.5 * at.slope + at.intercept < chart.y.limits[1]
+        spans.append(chart.y.limits[1] - chart.y.limits[0])
+        session.forward(1)
+    assert spans == sorted(spans, reverse=True)
+    assert (spans[-1] < 230, len(set(spans)) <= 5) == (True, True)
 
 
 def test_the_fits_axes_hold_still_while_the_line_diverges():
-    session, axes, texts = session_of(lr=0.1), set(), ""
+    session, limits, notes = session_of(lr=0.1), set(), set()
     while not session.ending:
         session.forward(1)
-        text = text_of(fit_chart(session, View(), 50, 16))
-        rows, texts = text.splitlines()[1:], texts + text
-        axes.add((tuple(row[:6] for row in rows), rows[-1]))
-    assert len(axes) == 1
-    assert "above the view" in texts
-    assert "below the view" in texts
+        [chart] = describe("fit", session)
+        limits.add(chart.y.limits)
+        notes |= {text for text, _ in chart.notes}
+    assert (len(limits), notes) == (1, {"▲ line above the view", "▼ line below the view"})
 
 
-def test_the_cost_chart_marks_the_tolerance_the_lowest_and_a_change_of_rate():
-    session = session_of(tol=1990)
+@pytest.mark.parametrize("scale", ["above-minimum", "linear", "log"])
+def test_the_cost_chart_plots_what_it_says(scale):
+    session = stepped(3, cost_scale=scale)
+    costs = np.array([descent.cost(X, Y, *line) for line in literal_descent(X, Y, 3, lr=0.01)])
+    costs -= descent.cost(X, Y, *np.polyfit(X, Y, 1)) * (scale == "above-minimum")
+    [chart], [path] = describe("cost", session), layers("cost", session, Path)
+    assert (10**path.y if chart.y.is_log else path.y) == pytest.approx(costs)
+    assert float(re.search(r"[\d.]+", chart.headlines[0])[0]) == pytest.approx(costs[-1], rel=1e-4)
+
+
+def test_the_cost_chart_marks_the_tolerance_and_a_change_and_writes_nothing_on_the_curve():
+    session = stepped(20, tol=1990)
+    session.tune(lr=0.02)
     session.forward(20)
-    session.tune(learning_rate=0.02)
-    session.forward(20)
-    text = text_of(cost_chart(session, View(), 70, 20))
-    assert "┄ tolerance" in text
-    assert "lowest 1987.88" in text
-    assert text.count("◆") == 1
+    picture = drawn("cost", session, (70, 20))
+    assert [text for text, _ in picture.legend if text.strip()] == ["lowest 1987.88", "┄ tolerance"]
+    assert place_of(picture, cells(picture, "◆")[0])[0] == pytest.approx(20, abs=0.6)
+    assert not re.search("[a-z]", "".join(row[6:] for row in text_of(picture).splitlines()[1:]))
 
 
-def test_a_click_on_the_minimum_gives_back_the_minimum():
-    session = session_of(standardize=True)
-    [cell] = cells(surface_chart(session, View(), 120, 50), "✚")
-    slope, intercept = line_at(session, View(), (120, 50), cell)
-    assert slope * 5.5 + intercept == pytest.approx(550, abs=35)
-    assert slope == pytest.approx(98.8, abs=5)
-    assert line_at(session, View(), (120, 50), (0, 0)) is None
+def test_racers_that_end_together_can_be_told_apart():
+    picture = drawn("cost", stepped(5, lr=[0.01, 0.01001, 0.01002]))
+    assert re.search("321", text_of(picture))
 
 
-def test_a_thin_valley_is_straightened_so_that_the_zig_zag_shows():
-    session = session_of(X + 2000, Y, lr=2.4e-7)
-    session.forward(6)
-    assert framing(session, View()).name == "straightened"
-    assert len({row for _, row in cells(surface_chart(session, View(), 52, 20), ink=Ink.LINE)}) > 8
-    assert framing(session_of(), View()).name == "whole path"
-    assert framing(session_of(X, Y[::-1] / 99 + 1e3, standardize=True), View()).name == "whole path"
+@pytest.mark.parametrize("x", [X, X + 2000])
+def test_a_contour_has_the_cost_on_its_label_and_the_inner_ones_close(x):
+    session = session_of(x, Y, lr=1e-9, start=(0, 0))
+    [chart], [bands] = describe("surface", session), layers("surface", session, Bands)
+    shear = x.mean() * ("straightened" in chart.title)
+    for level, label in zip(bands.levels, bands.labels, strict=True):
+        m, up = bands.outline(level)
+        costs = [descent.cost(x, Y, *line) for line in zip(m, up - shear * m, strict=True)]
+        assert costs == pytest.approx([float(label)] * len(m), rel=1e-6)
+    m, up = bands.outline(bands.levels[2])
+    assert chart.x.limits[0] < m.min() < m.max() < chart.x.limits[1]
+    assert chart.y.limits[0] < up.min() < up.max() < chart.y.limits[1]
+
+
+def test_the_shades_deepen_as_the_cost_falls():
+    picture = drawn("surface", session_of())
+    found = [
+        (shade, descent.cost(X, Y, *place_of(picture, (column, row))))
+        for row in range(1, 27, 2)
+        for column, (letter, _, shade) in enumerate(grid(picture)[row])
+        if letter == " " and column > 8 and column % 3 == 0
+    ]
+    bands = [[cost for shade, cost in found if shade == depth] for depth in range(7)]
+    assert all(
+        min(outer) > np.median(inner) for outer, inner in zip(bands, bands[1:], strict=False)
+    )
+
+
+@pytest.mark.parametrize("start", [(0, 0), (150, 300), (98, -500)])
+def test_the_arrow_points_downhill_and_crosses_a_round_bowl_squarely(start):
+    session = session_of(start=start, standardize=True)
+    [arrow], (m, b) = layers("surface", session, Arrow), session.run.line(0)
+    assert (-arrow.dx, -arrow.dy) == pytest.approx(
+        descent.gradient((X - X.mean()) / X.std(), Y, m, b), abs=1e-6
+    )
+    picture = drawn("surface", session)
+    assert "unequal" not in picture.title
+    [here], [best] = cells(picture, "●"), cells(picture, "✚")
+    [tip] = [cell for glyph in "→↗↑↖←↙↓↘" for cell in cells(picture, glyph)]
+    ways = [np.subtract(cell, here) * (1, 2) for cell in (tip, best)]
+    assert ways[0] @ ways[1] > 0.95 * np.hypot(*ways[0]) * np.hypot(*ways[1])
+    unit = np.subtract(cell_by_ticks(text_of(picture), 1, 1), cell_by_ticks(text_of(picture), 0, 0))
+    assert unit[0] == pytest.approx(-2 * unit[1])
+
+
+def test_the_surface_marks_steps_follows_the_crawl_and_says_where_a_path_went():
+    picture = drawn("surface", stepped(2, lr=0.02))
+    marks = np.array([place_of(picture, cell)[0] for cell in cells(picture, "•")])
+    assert marks == pytest.approx([0, 153.6], abs=3)
+    picture = drawn("surface", stepped(200))
+    assert "close-up · unequal axes" in picture.title
+    assert np.hypot(*np.subtract(*cells(picture, "●"), *cells(picture, "✚"))) > 5
+    assert re.fullmatch(
+        r"● left for m -\d+, b -[\d.]+", describe("surface", stepped(40, lr=0.026))[0].notes[0][0]
+    )
+
+
+def test_without_shades_the_contours_are_lines():
+    assert len(cells(drawn("surface", session_of(), can_shade=False), ink=Ink.FAINT)) > 100
+    text = text_of(drawn("surface", stepped(3), can_shade=False, plain=True))
+    assert ("." in text, re.search("[⠁-⣿▀●]", text)) == (True, None)
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_slice_is_the_cost_with_its_tangent_and_its_hop(which):
+    session, lines = stepped(1), literal_descent(X, Y, 2, lr=0.01)
+
+    def cost(value):
+        return descent.cost(X, Y, *np.where(np.arange(2) == which, value, lines[1]))
+
+    parabola, tangent, hop = layers("slices", session, Path, which)
+    assert parabola.y == pytest.approx([*map(cost, parabola.x)])
+    slope = descent.gradient(X, Y, *lines[1])[which]
+    assert np.polyfit(tangent.x, tangent.y, 1)[0] == pytest.approx(slope)
+    assert np.interp(lines[1, which], tangent.x, tangent.y) == pytest.approx(cost(lines[1, which]))
+    assert (*hop.x, hop.y[1]) == pytest.approx((*lines[1:, which], cost(lines[2, which])))
+    assert f"= {slope:.5g}" in text_of(drawn("slices", session))
+
+
+def test_with_a_held_parameter_the_hops_gather_on_one_parabola():
+    session = stepped(6, hold="m", lr=1.05)
+    assert len(describe("slices", session)) == 1
+    hops = layers("slices", session, Path)[2]
+    assert hops.x == pytest.approx(literal_descent(X, Y, 6, lr=1.05, hold="m")[:, 1])
+    assert (np.diff(hops.y) > 0).all()
+
+
+def test_the_map_of_rates():
+    session = session_of()
+    while session.foresight.work(session.run, session.leg, wants_sweep=True):
+        pass
+    crawls, diverges = layers("rates", session, Zone)
+    assert 10 ** diverges.limits[0] == pytest.approx(0.0254518, rel=1e-5)
+    assert 10 ** crawls.limits[1] == pytest.approx(0.0055, rel=0.1)
+    [path], [best] = layers("rates", session, Path), layers("rates", session, Marks)
+    assert 10 ** np.interp(-2, path.x, path.y) == pytest.approx(5496, rel=0.01)
+    assert 10 ** best.x[0] == pytest.approx(0.0229)

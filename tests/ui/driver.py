@@ -3,9 +3,13 @@
 import re
 from contextlib import asynccontextmanager
 
-from tui_linreg.loading import Request
-from tui_linreg.options import parse_options
-from tui_linreg.pacing import parse_speed
+from textual import events
+
+from tests.helpers import cell_by_ticks
+from tui_linreg.cli.checks import with_log
+from tui_linreg.cli.headless import Outputs
+from tui_linreg.cli.main import request_of
+from tui_linreg.cli.options import parse_options
 from tui_linreg.ui.app import LinregApp
 from tui_linreg.ui.jobs import Job
 
@@ -37,6 +41,29 @@ class Driver:
         await self.pilot.click(offset=(rows[y].index(text) + skip, y))
         await self.pilot.pause()
 
+    async def drag(self, start, *through):
+        await self.pilot.mouse_down(offset=start)
+        for x, y in through:
+            self.app.post_message(events.MouseMove(None, x, y, 0, 0, 1, False, False, False, x, y))
+            await self.pilot.pause()
+        await self.pilot.mouse_up(offset=through[-1])
+        await self.pilot.pause()
+
+    async def files_are_saved(self):
+        await self.pilot.pause(0.05)
+        for worker in [worker for worker in self.app.workers if worker.group == "files"]:
+            await worker.wait()
+
+    def cell_at(self, name, x, y):
+        """The screen's column and row for a place on a chart, read off its tick labels."""
+        region = self.app.dashboard.query_one(f"#{name}").region
+        column, row = cell_by_ticks(self.pane(name), x, y)
+        return region.x + round(column), region.y + round(row)
+
+    @property
+    def player(self):
+        return self.app.controls.player
+
     @property
     def screen(self):
         with self.app._context():
@@ -54,19 +81,20 @@ class Driver:
     @property
     def row(self):
         """The cells of the table's selected row."""
-        return re.search(r"▸([^│█]*)", self.pane("steps"))[1].split()
+        cells = re.search(r"▸([^│█]*)", self.pane("steps"))[1].replace("◆", " ").split()
+        return [*map(float, cells)]
 
 
 @asynccontextmanager
 async def opened(line="", *more, size=LARGE):
     """Paused, since Pilot waits for the app to fall idle."""
     options = parse_options([*line.split(), *map(str, more)])
-    request = Request.from_options(options)
+    course, request = request_of(options)
+    if options.check:
+        request = with_log(request, options.check[0], Outputs.of(options))
     job = Job(request.load)
     job.wait(None)
-    app = LinregApp(
-        request, job, paused=True, speed=parse_speed(options.speed), plain=options.plain
-    )
+    app = LinregApp(request, job, course, paused=True)
     async with app.run_test(size=size, notifications=True) as pilot:
         await pilot.pause()
         yield Driver(app, pilot)

@@ -47,6 +47,7 @@ async def test_an_ambiguous_file_asks(folder):
     async with opened() as ui:
         await ui.enter("o", "d.csv")
         await ui.until("mdy: month first")
+        assert ("(29, 2)" in ui.screen, "y = 1.0000x + 1.0000" in ui.screen) == (True, True)
         await ui.press("down", "enter")
         await ui.until("days since 2024-01-02")
 
@@ -57,8 +58,7 @@ async def test_exports_never_replace_a_file(folder):
         await ui.press("n", "plus", "n", "e")
         await ui.until("Saved")
         await ui.press("w")
-        for worker in [worker for worker in ui.app.workers if worker.group == "files"]:
-            await worker.wait()
+        await ui.files_are_saved()
     assert (folder / "Test_Dataset-history.csv").read_text() == "precious"
     rows = (folder / "Test_Dataset-history-2.csv").read_text().splitlines()
     assert [row.split(",")[:2] for row in rows[1:]] == [
@@ -68,5 +68,6 @@ async def test_exports_never_replace_a_file(folder):
     ]
     svg = (folder / "Test_Dataset-screen.svg").read_text(encoding="utf-8")
     assert "Diagnosis" in "".join(ElementTree.fromstring(svg).itertext())
+    assert "Saved" not in "".join(ElementTree.fromstring(svg).itertext())
     assert "preserve" in ElementTree.fromstring(svg).attrib.values()
     assert "url(http" not in svg.replace('"', "")

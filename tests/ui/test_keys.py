@@ -1,11 +1,22 @@
 """Every key that acts on a run, judged by what is drawn."""
 
+import re
+
 import pytest
 
 from tests.ui.driver import LARGE, SMALL, opened
 from tui_linreg.ui.keys import KEYS
 
-TITLES = ["Fit", "Cost ·", "Cost surface", "Steps ─", "This step, worked", "Diagnosis"]
+TITLES = [
+    "Fit",
+    "Cost ·",
+    "Cost surface",
+    "Steps ─",
+    "Step 0, worked",
+    "Diagnosis",
+    "Slices",
+    "Map of α",
+]
 
 
 def has_braille(text):
@@ -15,14 +26,17 @@ def has_braille(text):
 async def test_one_step_shows_in_every_pane():
     async with opened() as ui:
         assert "m ← 0 − 0.01 × (−7680) = 76.8" in ui.screen
-        assert "Σ of all 10 at step 0    385000  -7680.00  -1100.00" in ui.screen
+        assert re.search(r"Σ of all 10 +5500.0+ +3850000 +38400.0+", ui.screen)
+        assert re.search(r" 3 +3.0+ +300.0+ +0.0+ +300.0+ +90000.0+ +900.0+", ui.screen)
+        assert "MSE = 3850000 / 10 = 385000" in ui.screen
+        assert "∂MSE/∂m = −2/10 × 38400 = −7680" in ui.screen
         await ui.press("n")
-        assert ui.row == ["1", "76.80000", "11.00000", "-1645.400", "-233.2000", "19572.04"]
+        assert ui.row == [1, 76.8, 11, -1645.4, -233.2, 19572.04]
         assert "y = 76.8000x + 11.0000" in ui.pane("fit")
         assert "MSE = 19572.04" in ui.pane("cost")
         assert "m 22, b 4.33" in ui.pane("diagnosis")
         await ui.press("right", "right")
-        assert (ui.step, ui.row[2]) == (3, "13.80742")
+        assert (ui.step, ui.row[2]) == (3, 13.8074)
 
 
 async def test_space_plays_and_pauses_and_a_step_pauses_first():
@@ -43,7 +57,7 @@ async def test_changing_the_rate_applies_without_a_reset_and_is_marked():
         await ui.press("n", "plus", "equals_sign", "add")
         assert "α 0.02 " in ui.pane("status")
         await ui.press("minus", "subtract", "plus", "plus", "n")
-        assert ui.row[:2] == ["2", "109.7080"]
+        assert ui.row[:2] == [2, 109.708]
         assert "◆0.02" in ui.pane("steps")
         assert "◆" in ui.pane("cost")
 
@@ -61,7 +75,7 @@ async def test_typing_values():
         await ui.press("t", "backspace", "enter")
         assert "tol none" in ui.screen
         await ui.enter("b", "50,-20")
-        assert ui.row[:3] == ["0", "50.00000", "-20.00000"]
+        assert ui.row[:3] == [0, 50, -20]
 
 
 async def test_a_finished_run_goes_on_with_a_tighter_tolerance():
@@ -97,15 +111,7 @@ async def test_speed_keys():
 async def test_restart_keeps_the_settings_and_leaves_a_trace():
     async with opened() as ui:
         await ui.press("n", "n", "plus", "r")
-        assert ui.row == [
-            "0",
-            "0.000000",
-            "0.000000",
-            "-7680.000",
-            "-1100.000",
-            "385000.0",
-            "0.012",
-        ]
+        assert ui.row == [0, 0, 0, -7680, -1100, 385000, 0.012]
         assert "a α 0.01" in ui.pane("cost")
         await ui.press("x")
         assert "a α" not in ui.pane("cost")
@@ -120,15 +126,15 @@ async def test_every_way_to_select_a_step():
             "left": 499,
             "p": 498,
             "up": 497,
-            "pageup": 477,
+            "pageup": 497 - ui.app.dashboard.steps.page,
             "home": 0,
-            "pagedown": 20,
-            "down": 21,
+            "down": 1,
+            "pagedown": 1 + ui.app.dashboard.steps.page,
         }
         for key, step in moves.items():
             await ui.press(key)
-            assert (ui.step, ui.row[0]) == (step, str(step))
-        await ui.click("96.78190")
+            assert (ui.step, ui.row[0]) == (step, step)
+        await ui.click("96.7819")
         assert "y = 96.7819x + 13.8074" in ui.pane("fit")
         await ui.press("end")
         assert [ui.pane(name) for name in ("fit", "worked", "diagnosis")] == at_500
@@ -147,15 +153,16 @@ async def test_branching_keeps_the_old_path():
 
 async def test_a_click_on_the_surface_chooses_the_start():
     async with opened() as ui:
-        await ui.click("   25┤", skip=37)
-        assert [float(cell) for cell in ui.row[:3]] == pytest.approx([0, 140, 25], abs=4)
+        await ui.pilot.click(offset=ui.cell_at("surface", 160, 400))
+        await ui.pilot.pause()
+        assert ui.row[:3] == pytest.approx([0, 160, 400], rel=0.1)
 
 
 async def test_the_worked_step_scrolls_through_every_point():
     values = ",".join(map(str, range(500)))
     async with opened(f"--xvals {values} --yvals {values}", size=SMALL) as ui:
         await ui.press("5", "end")
-        assert " 500   1.72859   499.000" in ui.screen
+        assert re.search(" 500 +1.72859+[0-9]* +499.0", ui.screen)
         await ui.press("home", "down")
         assert "│   1 " not in ui.screen
         assert "│   2 " in ui.screen
@@ -169,7 +176,7 @@ async def test_it_warns_before_a_bad_rate_does_damage_and_fixes_it_on_one_key():
         await ui.until("✗ diverged")
         await ui.press("f")
         await ui.until("✓ converged")
-        assert "α 0.0253165" in ui.screen
+        assert "α 0.0229" in ui.screen
 
 
 async def test_standardizing_cures_a_crawl_and_says_whose_gradients_they_are():
@@ -198,7 +205,7 @@ async def test_comparing_rates():
 
 async def test_half_mse_labels():
     async with opened("--cost half-mse --lr 0.01") as ui:
-        assert ui.row[3:6] == ["-3840.000", "-550.0000", "192500.0"]
+        assert ui.row[3:6] == [-3840, -550, 192500]
         assert "∂J/∂m" in ui.screen
         assert "0.0509035" in ui.pane("diagnosis")
 
@@ -227,7 +234,7 @@ async def test_a_lesson_asks_and_then_explains(size):
 
 async def test_every_pane_is_a_key_away_on_a_small_screen():
     async with opened(size=SMALL) as ui:
-        for key, title in [*zip("123456", TITLES, strict=True), ("tab", None), ("tab", "Fit")]:
+        for key, title in [*zip("12345678", TITLES, strict=True), ("tab", None), ("tab", "Fit")]:
             await ui.press(key)
             expected = [title] if title else ["Fit", "Cost ·", "Steps ─"]
             assert [one for one in TITLES if f"─ {one}" in ui.screen] == expected
@@ -245,14 +252,16 @@ async def test_view_keys():
     async with opened() as ui:
         for key, texts in {
             "l": ["Cost · linear", "Cost · log ─"],
-            "v": ["close-up", "b + m·mean(x)"],
         }.items():
             for text in texts:
                 assert text not in ui.screen
                 await ui.press(key)
                 assert text in ui.screen
+        await ui.press("v", "v")
+        assert "b + m·mean(x)" in ui.screen
+        before = ui.pane("fit")
         await ui.press("i")
-        assert "┊" in ui.pane("fit")
+        assert ui.pane("fit").count("⡇") + ui.pane("fit").count("⢸") > 20 > before.count("⡇")
         assert has_braille(ui.screen)
         await ui.press("y")
         assert not has_braille(ui.screen)
@@ -260,11 +269,15 @@ async def test_view_keys():
         assert ui.app.screen.get_style_at(10, 10).bgcolor.triplet.hex == "#fbfaf7"
 
 
-async def test_help_lists_every_key():
-    async with opened() as ui:
+async def test_help_opens_on_ten_keys_that_fit_and_has_the_rest_behind_one_more():
+    async with opened(size=SMALL) as ui:
         await ui.press("?")
-        assert all(key.description in ui.screen for key in KEYS)
-        assert "m ← m − α·∂MSE/∂m" in ui.screen
+        assert all(
+            text in ui.screen for text in ("m ← m − α·∂MSE/∂m", "Quit and print", "Esc closes")
+        )
+        await ui.pilot.resize_terminal(100, 60)
+        await ui.press("tab")
+        assert all(f"{key.description} " in ui.screen for key in KEYS if key.names)
         await ui.press("?")
         assert "Pause or resume" not in ui.screen
 

@@ -5,11 +5,13 @@ import re
 import shlex
 import signal
 
+import numpy as np
 import pytest
 
 if os.name != "posix":
     pytest.skip("needs a pseudo-terminal", allow_module_level=True)
 
+from tests.helpers import cell_by_ticks
 from tests.terminal import APP, Terminal
 
 ENDLESS = ["--lr", "1e-9", "--max-iter", "1e7", "--speed", "max"]
@@ -44,8 +46,8 @@ def busy(request, tmp_path):
             terminal.send("?")
             terminal.until_shown("Pause or resume")
         if request.param == "exporting":
-            terminal.send("g600000\r")
-            terminal.until_shown("600,000 /")
+            terminal.send("g3000000\r")
+            terminal.until_shown("3,000,000 /")
             terminal.send("e")
             terminal.until(lambda: len(list(tmp_path.iterdir())) > 1)
             terminal.until_shown("Writing")
@@ -110,3 +112,66 @@ def test_modest_terminals(env):
         assert "???" not in terminal.text
         colours = re.findall(rb"8;2;(\d+);(\d+);(\d+)", terminal.output)
         assert all(len(set(colour)) == 1 for colour in colours) == ("NO_COLOR" in env)
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGQUIT])
+def test_a_signal_to_a_live_terminal_restores_it(number):
+    with Terminal([*APP, *ENDLESS]) as terminal:
+        terminal.until_shown("running")
+        terminal.process.send_signal(number)
+        assert (terminal.until_exit(), terminal.is_restored) == (128 + number, True)
+
+
+def test_a_dumb_terminal_gets_the_report():
+    with Terminal(APP, env={"TERM": "dumb"}) as terminal:
+        assert terminal.until_exit() == 0
+        assert terminal.output.startswith(b"Converged")
+
+
+def test_a_stray_byte_and_caps_lock():
+    with Terminal([*APP, "--paused"]) as terminal:
+        terminal.until_shown("paused")
+        os.write(terminal.master, "ö".encode("latin-1"))
+        terminal.send("NNN")
+        terminal.until_shown("3 / 10,000")
+
+
+def test_dragging_the_line_and_a_point_with_a_real_mouse():
+    def drag(start, end):
+        (x, y), (to_x, to_y) = (
+            np.round(cell_by_ticks(terminal.text, *at)).astype(int) + 1 for at in (start, end)
+        )
+        terminal.send(f"\x1b[<0;{x};{y}M\x1b[<32;{to_x};{to_y}M")
+        terminal.watch(0.3)
+        terminal.send(f"\x1b[<0;{to_x};{to_y}m")
+
+    with Terminal([*APP, "--paused", "--pane", "fit"]) as terminal:
+        terminal.until_shown("exact line")
+        drag((5.5, 0), (5.5, 300))
+        terminal.until_shown("Your line has MSE")
+        assert float(re.search(r"0.0000x \+ ([\d.]+)", terminal.text)[1]) == pytest.approx(
+            300, abs=40
+        )
+        drag((9, 900), (9, 600))
+        terminal.until_shown("1 point edited")
+
+
+@pytest.mark.parametrize(
+    ("env", "escape"),
+    [
+        ({"COLORTERM": ""}, rb"38;5;(\d+)"),
+        ({"COLORTERM": "", "TERM": "xterm"}, rb"\[(?:\d+;)?([39]\d)[;m]"),
+    ],
+)
+def test_racers_and_contours_survive_fewer_colours(env, escape):
+    with Terminal(
+        [*APP, "--lr", "1e-3,2e-3,4e-3,8e-3,.01,.02", "--pane", "surface", "--paused"], env=env
+    ) as terminal:
+        terminal.until_shown("6 α 0.02")
+        row = next(n for n, text in enumerate(terminal.text.splitlines()) if "6 α 0.02" in text)
+        cells = terminal.cells(row)
+        line = "".join(cell.data for cell in cells)
+        assert len({cells[line.index(f"{n} α")].fg for n in range(1, 7)}) == 6
+        papers = {cell.bg for cell in terminal.cells(12)}
+        assert len(papers) > 5 or len(re.findall("[⠁-⣿]", terminal.text)) > 200
+        assert re.search(escape, terminal.output)

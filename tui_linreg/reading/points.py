@@ -21,7 +21,7 @@ from .layout import Column
 from .numbers import proven_mark
 from .rows import Row, line_end, split_rows
 from .selection import Selection
-from .suspects import SUMMARY_LABEL, drop_codes, summary_rows
+from .suspects import SUMMARY_LABEL, ask_about_codes, summary_rows
 from .table import Table, blamed_on
 
 _FIRST_BLOCK, _BLOCK = 1 << 12, 1 << 19  # characters
@@ -47,11 +47,13 @@ def read_dataset(table: Table, told: Selection, progress: Progress = unwatched) 
         x = body.readers[0].finish(x_kind, x_reading, body.count)
         y = body.readers[1].finish(y_kind, y_reading, body.count)
         body.check_restarts(x)
-        drop_codes(x, y, (chosen[0].label, chosen[1].label), told)
+        for values in (x, y) if told.missing else ():
+            values[np.isin(values, told.missing or ())] = np.nan
         notes = [*table.notes, *body.notes, *x_reading.notes, *y_reading.notes]
         if summaries := summary_rows(x, y, dict(sorted(body.labels.items())), told):
-            y[summaries] = np.nan
+            x[summaries] = y[summaries] = np.nan
             notes.append(f"Skipped as totals or other summaries: {counted(len(summaries), 'row')}.")
+        ask_about_codes(x, y, (chosen[0].label, chosen[1].label), told)
     read_x = body.readers[0].typed_reader(x_kind, x_reading)
     origin = Origin(table.name, x_reading.label, y_reading.label, tuple(notes), read_x)
     return Dataset.of(x, y, origin, body.line_of)

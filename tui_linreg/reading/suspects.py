@@ -17,7 +17,7 @@ _SURE = (
     r"|variance"
 )
 _LIKELY = r"average|avg|media|promedio|min(?:imum)?|max(?:imum)?|count|all|overall|range|se|\d\d%"
-SUMMARY_LABEL = re.compile(rf"(?i)(?:^|\W)(?:{_SURE}|{_LIKELY})(?:\W|$)")
+SUMMARY_LABEL = re.compile(rf"(?i)(?:^|\W)(?:{_SURE}|{_LIKELY})(?:\W|$)|^n$")
 _IS_SURE = re.compile(rf"(?i)\W*(?:{_SURE})\W*(?:\(.*\))?")
 _STATISTICS = {
     "min": "(?i)min",
@@ -104,11 +104,8 @@ def _unlabelled_total(x: Floats, y: Floats, told: Selection) -> list[int]:
     )
 
 
-def drop_codes(x: Floats, y: Floats, names: tuple[str, str], told: Selection) -> None:
-    """Blank the codes that were named, and ask about any other far-off number made of nines."""
-    for values in (x, y):
-        if told.missing:
-            values[np.isin(values, told.missing)] = np.nan
+def ask_about_codes(x: Floats, y: Floats, names: tuple[str, str], told: Selection) -> None:
+    """A far-off number made of nines may stand for a missing value."""
     for values, name in zip((x, y), names, strict=True) if told.missing != () else ():
         ends = {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}
         codes = sorted(end for end in ends if _NINES.fullmatch(exact(end)))

@@ -72,3 +72,4 @@ class Editor:
         else:
             session.tune(edits=edits)
             session.commit()
+            session.renew_step_limit()

@@ -165,6 +165,12 @@ class Session:
             self._set_clock(self._clock)
         return not self.ending
 
+    def renew_step_limit(self) -> None:
+        """A new minimum is as far away as the first one was, so allow as many steps again."""
+        limit = min((1 - -self.step // self._extension) * self._extension, MAX_STEPS)
+        if self.recipe.steps is None and limit > self.recipe.max_iter:
+            self.tune(max_iter=limit)
+
     def tune(self, **values: Any) -> None:
         """Change settings from the selected step on. While rewound, going on will branch."""
         recorded, recipe = self.run.leg_at(self.step), self.recipe.but(**values)

@@ -66,15 +66,17 @@ def draw_layers(axes: Any, chart: Chart, labels_the_line: bool) -> None:
 
 def draw_bowl(axes: Any, chart: Chart) -> None:
     bands = next(layer for layer in chart.layers if isinstance(layer, Bands))
-    rim = bands.levels[-3]
+    paths = [one for one in chart.layers if isinstance(one, Path) and one.z is not None]
+    starts = [float(np.nan_to_num(bands.depth(one.x[:1], one.y[:1]))[0]) for one in paths]
+    rim = min(max(bands.levels[3], 1.05 * max(starts, default=0)), 2 * bands.levels[-1])
     rings = [bands.outline(level) for level in np.linspace(0, rim, 13)]
     x, y = (np.array([ring[n][::3] for ring in rings]) for n in (0, 1))
     top = bands.lowest + rim * rim
     axes.computed_zorder = False
     style = {"cmap": "Blues_r", "alpha": 0.55, "linewidth": 0.25, "edgecolor": "0.45"}
     axes.plot_surface(x, y, bands.lowest + bands.depth(x, y) ** 2, zorder=1, **style)
-    for layer in chart.layers:
-        if isinstance(layer, Path) and layer.z is not None:
+    for layer in paths:
+        if layer.z is not None:
             z = np.where(layer.z <= top, layer.z, np.nan)
             style = {"color": COLOURS[layer.ink], "linestyle": _DASHES.get(layer.head, "-")}
             marker = "o" if layer.stops else ""

@@ -32,7 +32,7 @@ class StepsPane(Pane):
         self._top = max(0, min(max(self._top, session.step - room + 1), session.step, total - room))
         steps = range(self._top, min(self._top + room, total))
 
-        step_width = max(4, len(str(steps[-1]))) + 1
+        step_width = max(4 + (width > 60), len(str(steps[-1]))) + 1
         columns = _columns(session, steps, is_narrow=width < 68)
         rate_width = _RATE_WIDTH if width >= step_width + 9 * len(columns) + _RATE_WIDTH else 2
         room_left = width - 1 - step_width - rate_width
