@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from tui_linreg.options import EXAMPLES, build_parser
 
 from tests.helpers import X, Y
 from tui_linreg import fit
-from tui_linreg.options import EXAMPLES, build_parser
 from tui_linreg.ui.keys import KEYS
 
 ROOT = Path(__file__).parents[1]

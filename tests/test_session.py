@@ -3,8 +3,8 @@ import pytest
 
 from tests.helpers import X, Y, noisy_line, path_of, session_of, textbook_descent
 from tui_linreg.analysis.diagnosis import Fix
-from tui_linreg.session.editing import Editor
 from tui_linreg.session.curves import Curve
+from tui_linreg.session.editing import Editor
 from tui_linreg.session.nudges import next_rate, next_tolerance
 from tui_linreg.session.pacing import auto_speed
 

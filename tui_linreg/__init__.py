@@ -1,7 +1,24 @@
 """Watch gradient descent fit y = mx + b. `fit` and `check` do their work without the screen."""
 
-from .api import Result, check, fit
+from typing import TYPE_CHECKING, Any
+
 from .errors import InputError, PredictionWarning
+
+if TYPE_CHECKING:
+    from .api import Result, check, fit
 
 __all__ = ["InputError", "PredictionWarning", "Result", "check", "fit"]
 __version__ = "0.2.0"
+
+
+def __getattr__(name: str) -> Any:
+    """On first use, so that the command can get ready before NumPy loads."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,5 +1,17 @@
+import gc
+import os
 import sys
 
-from .cli.main import main
 
-sys.exit(main())
+def run() -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from its threads
+    gc.disable()  # imports make many objects and no garbage
+    from .cli.main import main
+
+    gc.freeze()  # spares the collector a walk through them, not least at exit
+    gc.enable()
+    return main()
+
+
+if __name__ == "__main__":
+    sys.exit(run())

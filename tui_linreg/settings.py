@@ -6,9 +6,9 @@ all derived from those fields, so each check takes typed text and Python values 
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from math import isfinite, nan
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import InputError
 from .formatting import exact, printable, quoted
@@ -17,8 +17,7 @@ MAX_STEPS = 10_000_000
 Check = Callable[[Any, str], Any]  # a value and what to call it → the value, tidied
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     name: str  # the keyword of fit() and the key in a lesson
     default: Any
     label: str

@@ -5,19 +5,33 @@ import compileall
 import os
 import platform
 import tempfile
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import tui_linreg
 
-from . import command, engine, screen
+from . import command, earlier, engine, screen
 from .inputs import Inputs
 
-GROUPS = {"screen": screen.measure, "command": command.measure, "engine": engine.measure}
+GROUPS = {
+    "running": screen.while_running,
+    "features": screen.features,
+    "paused": screen.while_paused,
+    "long": screen.long_lived,
+    "files": command.files,
+    "outputs": command.outputs,
+    "engine": engine.plain,
+    "methods": engine.methods,
+    "functions": engine.functions,
+}
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
 parser.add_argument("--only", choices=GROUPS, action="append")
-chosen = parser.parse_args().only or GROUPS
+parser.add_argument("--against", type=Path, help="time this checkout of ours too, in turns")
+options = parser.parse_args()
+chosen = [GROUPS[name] for name in options.only or ([] if options.against else GROUPS)]
+chosen += [partial(earlier.measure, options.against)] * bool(options.against)
 
 compileall.compile_dir(Path(tui_linreg.__file__).parent, quiet=1)  # as an install does for peers
 libraries = ", ".join(
@@ -28,8 +42,8 @@ print(
 )
 with tempfile.TemporaryDirectory() as folder:
     inputs = Inputs(Path(folder))
-    for name in chosen:
-        for row in GROUPS[name](inputs):
+    for group in chosen:
+        for row in group(inputs):
             if isinstance(row, list):  # a header
                 print("\n| " + " | ".join(row) + " |\n" + "| --- " * len(row) + "|")
             else:

@@ -5,12 +5,15 @@ import sys
 import time
 from statistics import median
 
+from tests.checking.learners import FAULTS, FORMATS, printed
 from tests.terminal import APP
 
-NUMPY = """
-import sys, numpy
-x, y = numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1, usecols=(0, 1), unpack=True)
-print(numpy.polyfit(x, y, 1))
+from .inputs import points
+
+POLARS = """
+import sys, polars
+table = polars.read_csv(sys.argv[1], columns=["x", "y"])
+print(table.select(polars.cov("x", "y") / polars.var("x")))
 """
 PANDAS = """
 import sys, pandas
@@ -46,30 +49,74 @@ def timed(commands, rounds, status=0):
     return [median(taken) for taken in times]
 
 
-def measure(inputs):
-    yield ["Headless", "Seconds", "Peak MB", "pandas + scikit-learn", "loadtxt + polyfit"]
+def files(inputs):
+    yield ["Headless", "Seconds", "Peak MB", "pandas + scikit-learn", "Polars"]
     cases = [(rows, "clean") for rows in (10, 10**4, 10**6, 10**7)]
     cases += [
-        (10**6, kind) for kind in ("decimal commas", "one gap", "outliers", "dates", "currency")
+        (10**6, kind)
+        for kind in ("decimal commas", "one gap", "full precision", "dates", "currency")
     ]
     for rows, kind in [*cases, (10**5, "wide"), (10**5, "xlsx")]:
         path = inputs.file(rows, kind)
         commands = [[*APP, path], [sys.executable, "-c", PANDAS, path, kind]]
-        if kind in ("clean", "outliers", "wide"):
-            commands.append([sys.executable, "-c", NUMPY, path])
-        ours, *peers = timed(commands, 11 if (rows, kind) == (10**6, "clean") else 3)
+        if kind in ("clean", "full precision", "wide"):
+            commands.append([sys.executable, "-c", POLARS, path])
+        ours, *peers = timed(commands, 11 if (rows, kind) == (10**6, "clean") else 5)
         peak = float(subprocess.check_output([sys.executable, "-c", PEAK, *commands[0]]))
         cells = [f"{peer:.2f} ({peer / ours:.2f}× ours)" for peer in peers]
         yield f"{rows:,} rows, {kind}", f"{ours:.2f}", f"{peak:.0f}", *[*cells, "–"][:2]
 
+    path = inputs.folder / "columns.csv"
+    header = ",".join(["x", "y", *(f"c{n}" for n in range(9998))])
+    path.write_text(
+        "\n".join(
+            [header, *(",".join(f"{r * c % 977}.5" for c in range(1, 10_001)) for r in range(20))]
+        )
+    )
+    yield "20 rows, 10,000 columns", f"{timed([[*APP, path]], 3)[0]:.2f}", "–", "–", "–"
+
+
+def outputs(inputs):
+    figure = ["--force", "--figure"]
     yield ["Headless features, in seconds", "10 rows", "10,000 rows", "1,000,000 rows"]
-    history = ["--history", inputs.folder / "history.csv"]
+    export = ["--history", inputs.folder / "history.csv"]
     for name, arguments, status in [
         ("`--json`", ["--json"], 0),
         ("`--plot`", ["--plot"], 0),
+        ("`--figure` PNG", [*figure, inputs.folder / "a.png"], 0),
+        ("`--figure` SVG", [*figure, inputs.folder / "a.svg"], 0),
+        (
+            "Adam, batches of 32, α chosen",
+            ["--optimizer", "adam", "--batch-size", "32", "--steps", "1e4"],
+            0,
+        ),
         ("A race of four", ["--lr", "0.001,0.01,0.02,0.5"], 1),
         ("A million steps", ["--lr", "1e-7", "--max-iter", "1e6"], 1),
-        ("`--history` of 100,000 steps", ["--lr", "1e-7", "--max-iter", "1e5", *history], 1),
+        ("`--history` of 100,000 steps", ["--lr", "1e-7", "--max-iter", "1e5", *export], 1),
     ]:
         commands = [[*APP, inputs.file(rows), *arguments] for rows in (10, 10**4, 10**6)]
         yield name, *(f"{seconds:.2f}" for seconds in timed(commands, 3, status))
+    yield "Size of that SVG, kB", "–", "–", f"{(inputs.folder / 'a.svg').stat().st_size / 1e3:.0f}"
+    film = timed(
+        [[*APP, inputs.file(rows), *figure, inputs.folder / "a.gif"] for rows in (10, 10**6)], 1
+    )
+    yield "`--figure` GIF", f"{film[0]:.1f}", "–", f"{film[1]:.1f}"
+
+    yield ["`--check`, whole process", "Seconds"]
+    x, y = points(100)
+    logs = []
+    for number, fault in enumerate([None, "first-row-lost", None, *FAULTS[1:-1], *[None] * 14]):
+        logs.append(inputs.folder / f"log{number}.txt")
+        rows = history(x, y, 0.01, 1000, fault)
+        logs[-1].write_text(printed(rows, FORMATS[number % len(FORMATS)], 10, ".6f", 1), "utf-8")
+    (inputs.folder / "other.txt").write_text(
+        printed(history(x, y * 1.1, 0.01, 99), FORMATS[0], 1, "", 1)
+    )
+    check = [*APP, inputs.file(100, "full precision"), "--lr", "0.01", "--check"]
+    for name, paths, status in [
+        ("A right log", logs[:1], 0),
+        ("A wrong log", logs[1:2], 1),
+        ("A log that nothing explains", [inputs.folder / "other.txt"], 1),
+        (f"{len(logs)} logs, 14 of them wrong", logs, 1),
+    ]:
+        yield name, f"{timed([[*check, *paths]], 3, status)[0]:.2f}"

@@ -33,7 +33,9 @@ def _write(path, x, y, kind):
         book.save(path)
         return
     header, form, left = "x,y", "{:.6f},{:.6f}", x.tolist()
-    if kind == "dates":
+    if kind == "full precision":
+        form = "{!r},{!r}"
+    elif kind == "dates":
         left = (np.datetime64("1990-01-01") + (x * 1000).astype(int)).astype(str).tolist()
         form = "{},{:.6f}"
     elif kind == "wide":

@@ -27,9 +27,9 @@ _ESCAPES = re.compile(rb"\x1b\[[0-9;?]*[a-zA-Z]")
 
 
 @contextmanager
-def started(command, size=LARGE):
-    with Terminal(command, size) as terminal:
-        terminal.until(lambda: b"Steps" in terminal.output)
+def started(command, size=LARGE, cwd=None):
+    with Terminal(command, size, cwd=cwd) as terminal:
+        terminal.until(lambda: b"Steps" in terminal.output or b"quit" in terminal.output)
         terminal.launch_time = time.perf_counter() - terminal.started
         terminal.watch(0.5)
         yield terminal
@@ -73,8 +73,8 @@ def peer_python():
 def while_running(inputs):
     yield ["While running", "Frames/s", "Key to frame, median ms", "99th percentile ms"]
     presses = [("+", "α 1.2e-6 "), ("-", "α 1e-6 ")]
-    cases = [(rows, "clean", LARGE, s) for rows in (10, 1000, 10**4, 10**6) for s in ("200", "max")]
-    cases += [(10**6, kind, LARGE, "max") for kind in ("outliers", "noise")]
+    cases = [(rows, "clean", LARGE, s) for rows in (10, 10**6) for s in ("200", "max")]
+    cases += [(10**6, kind, LARGE, "max") for kind in ("noise",)]
     cases += [(10**6, "noise", size, "max") for size in ((80, 24), (250, 70))]
     for rows, kind, size, speed in cases:
         with started(
@@ -94,7 +94,7 @@ def while_running(inputs):
                 *latencies(terminal, scales, 33),
             )
     peer = [peer_python(), Path(__file__).with_name("plain_build.py")]
-    for rows in (10, 1000, 10**4):
+    for rows in (10, 10**4):
         with started([*peer, inputs.file(rows)]) as terminal:
             name = f"Peer: plain build, {rows:,} rows"
             yield name, frame_rate(terminal), *latencies(terminal, presses, 10)
@@ -109,7 +109,8 @@ def while_paused(inputs):
             "Resize to 250×70 and back": sizes,
             "Maximize a pane and go back": [("1", "Fit"), ("1", "Diagnosis")],
             "Switch theme": [("d", "48;2;251;250;247"), ("d", "48;2;18;21;28")],
-            "Open and close help": [("?", "Pause or resume"), ("?", "Diagnosis")],
+            "Open and close help": [("?", "Pause or resume"), ("?", "worked")],
+            "Open and close the settings": [(",", "learning rate"), (",", "Diagnosis")],
             "Open and close a prompt": [("a", "Learning rate"), ("\r", "Diagnosis")],
         }.items():
             yield name, *latencies(terminal, presses, 10)
@@ -182,6 +183,82 @@ def long_lived(inputs):
     yield "Quit while loading, unthrottled, in help, exporting", f"{', '.join(exits)} ms"
 
 
-def measure(inputs):
-    for group in (while_running, while_paused, long_lived):
-        yield from group(inputs)
+def features(inputs):
+    yield ["Playing at 160×48", "Frames/s", "Key to frame, median ms", "99th percentile ms"]
+    long = [inputs.file(10**4), "--max-iter", "1e7", "--speed", "200"]
+    rates = [("+", "1.2e-6"), ("-", "1e-6")]
+    cases = [(f"Pane {n}", ["--lr", "1e-6", "--pane", n], rates) for n in "12345678"]
+    cases += [(name, ["--lr", "1e-6", "--optimizer", name], rates) for name in ("momentum", "adam")]
+    cases += [
+        ("Batches of 1", ["--lr", "1e-6", "--batch-size", "1"], rates),
+        (
+            "Adam, batches of 32, cosine, unthrottled",
+            [
+                "--lr",
+                "1e-6",
+                "--optimizer",
+                "adam",
+                "--batch-size",
+                "32",
+                "--schedule",
+                "cosine",
+                "--speed",
+                "max",
+            ],
+            rates,
+        ),
+    ]
+    presses = [("l", "Cost · linear"), ("l", "Cost · log ─"), ("l", "Cost · log above")]
+    cases += [
+        ("A race of six α", ["--lr", "1e-5,1e-4,1e-3,.002,.003,.0288"], presses),
+        (
+            "A race of six optimizers, batches of 8",
+            [
+                "--lr",
+                "1e-4",
+                "--batch-size",
+                "8",
+                "--optimizer",
+                "gd,momentum,nesterov,adagrad,rmsprop,adam",
+            ],
+            presses,
+        ),
+    ]
+    for name, arguments, keys in cases:
+        with started([*APP, *long, *arguments]) as terminal:
+            yield name, frame_rate(terminal), *latencies(terminal, keys, 100 // len(keys))
+
+    yield ["By hand, and in the background", "Result"]
+    for name, rows, keys in [
+        ("the line, 1,000,000 rows", 10**6, ""),
+        ("a point, 10,000 rows", 10**4, "j"),
+    ]:
+        with started([*APP, inputs.file(rows), "--paused", "--lr", "0.001"]) as terminal:
+            terminal.send(keys)
+            terminal.watch(0.5)
+            yield f"Dragging {name}", f"{drag_rate(terminal, 45 if keys else 28)} frames/s"
+    for name, arguments in [
+        ("plain", []),
+        ("Adam, batches of 4", ["--optimizer", "adam", "--batch-size", "4"]),
+    ]:
+        times = []
+        for _ in range(5):
+            with started([*APP, "--paused", "--lr", "0.01", *arguments]) as terminal:
+                times.append(response(terminal, "8", "best α 0" if not arguments else "your α"))
+        yield f"The map of α, {name}", f"{median(times):.0f} ms"
+    with started(APP) as terminal:
+        process = psutil.Process(terminal.process.pid)
+        process.cpu_percent()
+        terminal.watch(16)
+        yield "CPU over a run at the automatic speed", f"{process.cpu_percent():.0f}% of a core"
+
+
+def drag_rate(terminal, column, seconds=3):
+    """The mouse reports a new cell 120 times a second."""
+    terminal.send(f"\x1b[<0;{column};13M")
+    before, start = len(terminal.frames), time.perf_counter()
+    for tick in range(120 * seconds):
+        terminal.send(f"\x1b[<32;{column};{4 + abs(tick % 32 - 16)}M")
+        terminal.watch(start + (tick + 1) / 120 - time.perf_counter())
+    assert b"by hand" in terminal.output or b"Your line" in terminal.output
+    return f"{(len(terminal.frames) - before) / seconds:.0f}"

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import X, Y, noisy_line, textbook_descent
-from tui_linreg import fit
-from tui_linreg import descent
+from tui_linreg import descent, fit
 from tui_linreg.engine.curvature import Curvature
 from tui_linreg.engine.moments import summarize
 

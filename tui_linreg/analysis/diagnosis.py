@@ -1,8 +1,8 @@
 """What a run is doing, in plain sentences with its own numbers, and what would help."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from math import isinf, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,7 @@ class Fix(Enum):
     SCHEDULE = auto()
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     verdict: Verdict
     explanation: str
     fix: Fix | None = None

@@ -142,7 +142,12 @@ class _Search:
                 is_named = (COST_ONLY in program.faults) <= (
                     Role.WRONG_COST in found.roles or not is_fair
                 )
-                if found.is_complete and found.evidence >= least and is_named:
+                if (
+                    found.is_complete
+                    and found.evidence >= least
+                    and is_named
+                    and not _is_stretched(found)
+                ):
                     if not is_fair and COST_ONLY not in program.faults:
                         continue
                     if not self._is_miscounted(found):
@@ -265,6 +270,16 @@ class _Search:
                 yield from (one.but(faults=(first, second)) for one in usual if one.is_textbook)
         yield from self._with_each_fault(self._programs(USUAL_SCALERS, gradients=2))
         yield from chain.from_iterable(self._at_another_rate((), one) for one in USUAL_SCALERS)
+
+
+def _is_stretched(found: Match) -> bool:
+    """An odd α at a stride that the log does not give would fit almost any smooth curve."""
+    program = found.program
+    is_odd = LEARNING_RATE in program.faults and (bool(program.rivals) or program.fitted_digits > 4)
+    return is_odd and any(
+        column.labels is None and one.steps[1] - one.steps[0] > 1
+        for column, one in found.columns.items()
+    )
 
 
 def _can_combine(first: Fault, second: Fault) -> bool:

@@ -131,7 +131,8 @@ def with_solved_rate(program: Program, layout: Layout, steps: int | None) -> Ite
             )
             yield program.but(
                 recipe=program.recipe.but(lr=neat),
-                fitted_digits=len(brief(neat, 9).strip("0.")) + 1,
+                fitted_digits=len(brief(neat, 9).partition("e")[0].strip("0.").replace(".", ""))
+                + 1,
             )
             rival = program.recipe.but(lr=rate * (1 + error))
             yield program.but(

@@ -30,7 +30,7 @@ def session_for(data: Dataset, plan: Plan, verdict: Verdict, name: str, report: 
         shown = {key: value for key, value in plan.given.items() if key in DISPLAY_SETTINGS}
         plan = Plan({"lr": recipe.lr} | recipe.differences(Recipe()) | shown)
         notes = (f"As in the log: {reference.scaler}.",) * bool(reference.scaler.name)
-        origin = replace(data.origin, notes=data.origin.notes + notes)
+        origin = data.origin._replace(notes=data.origin.notes + notes)
         data = replace(reference.data, origin=origin)
         curve, printed = _their_curve(found, reference, every), _printed(found, every)
     session = Session(data, plan)

@@ -1,13 +1,11 @@
 """A run without the screen, and the files and text that it leaves."""
 
-import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..charts.names import chart_names, format_of, is_image
 from ..errors import InputError
@@ -24,8 +22,7 @@ from ..session.session import Session
 BAD_INPUT = 2
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(NamedTuple):
     json: bool
     plot: bool
     history: Destination | None
@@ -80,6 +77,8 @@ def complain(message: str) -> int:
 
 
 def print_json(results: list[Any], as_list: bool) -> None:
+    import json
+
     print(json.dumps(results if as_list else results[0], allow_nan=False, indent=2))
 
 

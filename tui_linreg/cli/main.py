@@ -1,7 +1,6 @@
 """From the command's arguments to its exit status."""
 
 import errno
-import gc
 import os
 import signal
 import sys
@@ -26,7 +25,6 @@ SIGPIPE = 13
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    gc.freeze()  # spares the collector a walk through every module, not least at exit
     tolerate_any_encoding()
     try:
         try:

@@ -5,9 +5,9 @@ from its number alone, so a run can be rewound and replayed without keeping the 
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,7 @@ _SHUFFLED_AT_ONCE = 1 << 14  # points: many short epochs take one call to NumPy
 _BLOCK_POINTS, _BLOCK_STEPS = 1 << 16, 2048  # the most in one block of batches
 
 
-@dataclass(frozen=True)
-class Batches:
+class Batches(NamedTuple):
     data: Dataset
     scaling: Scaling
     cost: Cost

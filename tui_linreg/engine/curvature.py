@@ -4,14 +4,13 @@ The Hessian of the MSE is the constant 2·[[mean(x²), x̄], [x̄, 1]]. Along an
 eigenvalue λ, each step multiplies the distance from the minimum by 1 − αλ.
 """
 
-from dataclasses import dataclass
 from math import hypot, inf
+from typing import NamedTuple
 
 from .moments import Bowl
 
 
-@dataclass(frozen=True)
-class Curvature:
+class Curvature(NamedTuple):
     steep: float  # λmax, across the valley
     shallow: float  # λmin, along it
     across: tuple[float, float]  # the unit eigenvector of λmax, as (m, b)

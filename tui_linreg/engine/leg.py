@@ -117,7 +117,8 @@ class Leg:
 
         Given arrays for m, b and the rate, it walks as many paths at once.
         """
-        steer, decay, hold = self.recipe.method.steer, self.recipe.decay, self.recipe.hold
+        steer, decay = self.recipe.method.steer, self.recipe.decay
+        moves_m, moves_b = self.recipe.hold != "m", self.recipe.hold != "b"
         name, m_state, b_state = self.recall(memory)
         path = [m, b]
         rates = self.rates(step, count, rate)
@@ -126,9 +127,9 @@ class Leg:
             if steer:
                 m_direction, m_state = steer(m_direction, m_state, decay)
                 b_direction, b_state = steer(b_direction, b_state, decay)
-            if hold != "m":
+            if moves_m:
                 m = update(m, m_direction, alpha)
-            if hold != "b":
+            if moves_b:
                 b = update(b, b_direction, alpha)
             path.append(m)
             path.append(b)

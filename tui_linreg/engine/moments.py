@@ -33,7 +33,8 @@ def gradient(moments: Moments, slope: Value, intercept: Value) -> tuple[Value, V
     mean_x, mean_y, variance_x, covariance, weight = moments
     miss = slope * mean_x + intercept - mean_y
     miss_times_x = slope * variance_x - covariance + miss * mean_x
-    return 2.0 * weight * miss_times_x, 2.0 * weight * miss
+    factor = 2.0 * weight
+    return factor * miss_times_x, factor * miss
 
 
 class Bowl(NamedTuple):

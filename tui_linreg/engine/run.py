@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_right
 from math import isfinite, nan
+from struct import pack
 
 import numpy as np
 
@@ -130,7 +131,7 @@ class Run:
             self._marks.append(here)
             self._memories.append(self._memory)
         steps, memory = leg.walk(here, count, *self.line(here), self._memory)
-        path = np.fromiter(steps, np.float64, len(steps))
+        path = np.frombuffer(pack(f"{len(steps)}d", *steps))  # twice as quick as np.array
         m, b = path[0::2], path[1::2]
         if hit := leg.judge.first_ending((m[1:], b[1:]), (m[:-1], b[:-1])):
             index, self.ending = hit

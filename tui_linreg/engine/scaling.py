@@ -1,7 +1,7 @@
 """Standardizing fits ŷ = m′z + b′ to z = (x − x̄)/σ. The lines are the same; the bowl is round."""
 
-from dataclasses import dataclass
 from math import sqrt
+from typing import NamedTuple
 
 from ..descent import Value
 from ..formatting import brief
@@ -9,8 +9,7 @@ from .moments import Bowl
 from .recipe import Recipe
 
 
-@dataclass(frozen=True)
-class Scaling:
+class Scaling(NamedTuple):
     centre: float = 0.0
     variance: float = 1.0
 

@@ -1,7 +1,7 @@
 """What is known about a step. Every pane and export reads these; none works an update out again."""
 
 from dataclasses import dataclass
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from ..descent import Value
 from .dataset import Indices
@@ -34,8 +34,7 @@ def position_in(bowl: Bowl, scaling: Scaling, m: Value, b: Value) -> Position[Va
     return Position(m, b, *bowl.gradient(m, b), cost, excess, cost / bowl.weight, *line)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """A position, and the update that leads on from it."""
 
     number: int

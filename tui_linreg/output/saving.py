@@ -6,10 +6,9 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from ..errors import InputError
 from ..formatting import quoted
@@ -18,8 +17,7 @@ _drafts: set[Path] = set()
 _PEEK = 1 << 12
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     """A path that the user named, and the kind of file there that we may replace."""
 
     path: Path

@@ -65,7 +65,8 @@ def split_in_bulk(
     read = sorted({column for column in wanted if column < width})
     numeric = {column for column, mark in zip(wanted, marks, strict=False) if mark}
     for floats in (numeric, *([set()] if numeric and "," not in marks else [])):
-        types = [DataType.float64() if n in floats else DataType.string() for n in range(width)]
+        types = [DataType.string() if n in read else DataType.null() for n in range(width)]
+        types = [DataType.float64() if n in floats else kind for n, kind in enumerate(types)]
         schema = Schema([Field(str(n), kind, nullable=True) for n, kind in enumerate(types)])
         try:
             reader = read_csv(
@@ -96,12 +97,14 @@ def _single_spaced(content: bytes) -> bytes:
 
 def split_by_row(table: Table, rows: Iterable[Row], wanted: list[int], gap: Gap | None) -> Block:
     """`gap` is the one that the block before ended in."""
-    block, lines = Block([], [[] for _ in wanted]), list[int]()
+    block, lines, kept = Block([], []), list[int](), []
     (x_at, y_at), width = wanted[:2], len(table.layout.columns)
+    needed = max(wanted) + 1
     for row in rows:
         cells = row.cells if table.sheet else _repaired(table, row)
-        cells = cells + [""] * (max(wanted) + 1 - len(cells))
-        has_value = any(_is_value(cells[n]) for n in (x_at, y_at))
+        if len(cells) < needed:
+            cells = cells + [""] * (needed - len(cells))
+        has_value = _is_value(cells[x_at]) or _is_value(cells[y_at])
         if not has_value or gap:
             texts = [cell.strip() for cell in cells if isinstance(cell, str) and cell.strip()]
             words = [text for text in texts if kind_of(text) is Kind.WORD]
@@ -126,9 +129,8 @@ def split_by_row(table: Table, rows: Iterable[Row], wanted: list[int], gap: Gap 
             block.overfull.append((row.line, len(row.cells)))
         if row.text.startswith("#") and not _is_hashed_name(table, row):
             cells = [""] * len(cells)  # a row that was commented out
-        for column, index in zip(block.columns, wanted, strict=True):
-            column.append(cells[index])
-    block.lines = lines
+        kept.append(cells)
+    block.lines, block.columns = lines, [[cells[index] for cells in kept] for index in wanted]
     if gap:
         gap.row = -1
         block.gaps.append(gap)

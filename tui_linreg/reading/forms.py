@@ -15,7 +15,7 @@ TYPOGRAPHY = str.maketrans("−–’\xa0\u202f\u2009０１２３４５６７８
 MAGNITUDES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _NINES = str.maketrans("012345678", "9" * 9)
 _CURRENCY = r"(?:[A-Z]{0,2}[$£¥€₹₩₽₺₪฿¢￥]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč|円|元)"
-UNIT = (
+_UNIT = (
     rf"(?:{_CURRENCY}|[%‰℃]|(?:[°º]|deg) ?[CFK]?"
     r"|[GMkcdmµμun]?(?:m|g|s|[lL]|V|A|W|Wh|J|N|K|Hz|Pa|B|[ΩΩ]|mol|bar|cal)[9²³]?"
     r"|(?i:h|hrs?|min|sec|days?|yrs?|years?|months?|hours?|minutes?|seconds?|met(?:er|re)s?"
@@ -27,7 +27,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?9(?:[9.,' ]*9)?\.?)(?:[eED](?P<power>[-+]?9{1,4}))?"
     r"(?: ?(?:±|\+/-) ?[9.,]+(?(power)(?:[eE][-+]?9+)?))?"  # a measurement's uncertainty
     rf"(?P<after>[-)]?)(?:(?P<gap> ?)(?P<magnitude>(?i:{'|'.join(MAGNITUDES)}))(?![\w/]))?"
-    rf" ?(?P<unit>{UNIT})?(?P<close>\)?)"
+    rf" ?(?P<unit>{_UNIT})?(?P<close>\)?)"
 )
 # Digits as they may be written under each decimal mark: 1,234.5 or 12,34,567.8 or 1 234,5.
 _WRITTEN = {

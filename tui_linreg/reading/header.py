@@ -1,31 +1,30 @@
 """Finding the column names among the titles, comments and units above the data."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..formatting import printable
-from .forms import UNIT, Kind, kind_of, unquoted
+from .forms import Kind, form_of, kind_of, unquoted
 from .rows import COMMENT, SPACES, TOKENS, WIDE_SPACES, Row, filled_width, split_rows, tokens
 
 RULE = re.compile(r"[+:|,; \t]*[-=_]{3}[-=_+:|,; \t]*")
-_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:in )?{UNIT.replace('[9', '[23')}")
+
 _NAME_WITH_UNIT = re.compile(r"\S+(?: [(\[][^)\]]*[)\]])?")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _STRAY_LINES = 2  # that may stand between a header and its data
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     first_row: int  # of the data, as an index into the rows
-    names: list[str] = field(default_factory=list)  # from the left; there may be too few or many
-    other_rows: list[list[str]] = field(default_factory=list)
+    names: Sequence[str] = ()  # from the left; there may be too few or many
+    other_rows: Sequence[list[str]] = ()
     stands_apart: bool = False  # a blank line or a title is above it
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    index: int
+class _Candidate(NamedTuple):
+    row: int
     names: list[str]
     words: int  # in the columns that hold values
     values: int
@@ -40,7 +39,7 @@ class _Candidate:
 
     @property
     def is_units(self) -> bool:
-        return 2 * sum(bool(_UNIT_CELL.fullmatch(name)) for name in self.filled) > len(self.filled)
+        return 2 * sum(map(_is_unit, self.filled)) > len(self.filled)
 
     @property
     def can_be_header(self) -> bool:
@@ -110,11 +109,11 @@ def find_header(rows: list[Row], start: int, shape: Shape) -> Header:
             break  # a title
 
     if best := max((c for c in above if c.can_be_header), key=lambda c: c.merit, default=None):
-        first = best.index + 1
+        first = best.row + 1
         for below in reversed(above[: above.index(best)]):
             if below.values or not below.words or not (below.is_units or below.is_distinct):
                 break
-            first = below.index + 1  # a row of units
+            first = below.row + 1  # a row of units
         others = [c.names for c in above if c is not best and c.words and not c.values]
         return Header(first, best.names, others, stands_apart)
     if _is_numeric_header(rows[start : start + 2], shape.valued):
@@ -123,7 +122,7 @@ def find_header(rows: list[Row], start: int, shape: Shape) -> Header:
     for candidate in above:  # rows with gaps still belong to the data
         if candidate.words and not candidate.values:
             break
-        first = candidate.index
+        first = candidate.row
     return _header_in(comments[:3], first, shape)
 
 
@@ -155,6 +154,12 @@ def _is_numeric_header(rows: list[Row], valued: list[int]) -> bool:
         and all(0 < later - earlier <= 10 for earlier, later in pairwise(years))
         and not any(_YEAR.fullmatch(cell) for cell in _at(second, valued))
     )
+
+
+def _is_unit(name: str) -> bool:
+    is_bracketed = name[0] in "([" and name[-1] in ")]"
+    after_a_number = form_of(f"1 {name.removeprefix('in ')}")
+    return is_bracketed or (after_a_number.kind is Kind.NUMBER and name not in ("b", "B", "k", "-"))
 
 
 def _at(cells: list[str], columns: list[int]) -> list[str]:

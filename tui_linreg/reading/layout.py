@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..errors import AmbiguityError
 from .dates import is_coded_date
@@ -39,8 +40,7 @@ class Column:
         return self.name or f"column {self.position}"
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     separator: str
     columns: list[Column]
     first_row: int  # of the data, as an index into the rows
@@ -76,7 +76,7 @@ def find_layout(rows: list[Row], separator: str, told: Selection) -> Layout | No
         if above and above.good_rows >= 3 and above.columns[-1].name:
             return above  # a first table of another width
 
-    names = _lined_up(header.names, good, separator, told)
+    names = _lined_up(list(header.names), good, separator, told)
     body = [row for row in rows[header.first_row :] if filled_width(row.cells)]
     body = [row for row in body if row.line <= good[-1].line]
     if separator in TOKENS:

@@ -17,16 +17,16 @@ MAX_COLUMNS = 10_000
 MAX_LINE = 1_000_000  # characters
 _PIPE_BLOCK = 1 << 22
 _WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|\t[\x00\x02\x04][\x04\x06]\x00")
-_NOT_READ = {
-    "JSON": rb"""(?:\[\s*)?\{\s*"[^"\n]*"\s*:""",
-    "XML or HTML": rb"<[?!]?[A-Za-z][^>\n]*>\s*<",
-    "a MATLAB .mat file": rb"MATLAB \d",
-    "a PDF": rb"%PDF",
-    "Parquet": rb"PAR1",
-    "a NumPy array": rb"\x93NUMPY",
-    "an SQLite database": rb"SQLite format",
-    "compressed": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8",
+_NOT_READ = {  # by how each begins, without white space
+    "JSON": (b'{"', b'[{"'),
+    "XML or HTML": (b"<?xml", b"<!DOCTYPE", b"<!doctype", b"<html", b"<table", b"<data>"),
+    "a MATLAB .mat file": (b"MATLAB5.0", b"MATLAB7.3"),
+    "a PDF": (b"%PDF-",),
+    "Parquet": (b"PAR1\x15",),
+    "a NumPy array": (b"\x93NUMPY",),
+    "an SQLite database": (b"SQLiteformat",),
+    "compressed": (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ"),
+    "an image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF89a"),
 }
 
 
@@ -77,9 +77,9 @@ def is_workbook(content: bytes) -> bool:
 
 
 def check_format(content: bytes) -> None:
-    start = content[:200].removeprefix(b"\xef\xbb\xbf")
-    for name, pattern in _NOT_READ.items():
-        if re.match(rb"\s*(?:" + pattern + rb")", start):
+    start = b"".join(content[:200].removeprefix(b"\xef\xbb\xbf").split())
+    for name, beginnings in _NOT_READ.items():
+        if start.startswith(beginnings):
             raise InputError(f"the file is {name}, which is not read. Save it as CSV or .xlsx.")
 
 

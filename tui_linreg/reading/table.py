@@ -132,6 +132,8 @@ def _why_no_table(text: str) -> str:
         return "the file is binary, or needs --encoding. Save it as CSV or .xlsx."
     if not filled:
         return "the file is empty."
+    if filled[0].lstrip()[0] == "<" and filled[-1].rstrip()[-1] == ">":
+        return "the file is XML or HTML, which is not read. Save it as CSV or .xlsx."
     if len(filled) == 1:
         return f"the file has only a header or a title, {quoted(filled[0])}, and no rows of data."
     return (

@@ -1,12 +1,11 @@
 """Someone else's run, to be shown beside ours."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .curves import Curve
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     name: str
     verdict: str  # in a sentence or two
     report: str

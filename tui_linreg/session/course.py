@@ -1,9 +1,8 @@
 """Lessons in order: a teacher's folder, or the bundled ones."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.dataset import Dataset
 from ..errors import InputError
@@ -12,8 +11,7 @@ from .lessons import BUNDLED, find_lessons, lesson_files, load_lesson
 from .loading import Request, expand_home
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(NamedTuple):
     paths: list[Path]
     is_folder: bool
     options: Mapping[str, Any]  # the user's, which override every lesson's

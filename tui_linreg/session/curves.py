@@ -6,7 +6,7 @@ densely at first and then ever further apart, in pairs so that a zig-zag keeps b
 methods can peak anywhere, so they also keep the highest and lowest step of each stretch.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,8 +24,7 @@ _STRETCHES = 200
 _AT_ONCE = 1 << 17
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     steps: Indices
     epochs: Floats
     slope: Floats  # in the data's own units, so that it outlives a change of scaling
@@ -89,8 +88,7 @@ _extremes: WeakKeyDictionary[Run, _Extremes] = WeakKeyDictionary()
 _curves: WeakKeyDictionary[Run, dict[tuple[int, int], Curve]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(NamedTuple):
     """What is kept of a run that is over, or of one that was made elsewhere."""
 
     curve: Curve

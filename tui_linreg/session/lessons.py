@@ -4,9 +4,8 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,8 +27,7 @@ _TEXTS = ("title", "question", "answer")
 _KEYS = (*_TEXTS, "file", "x", "y", *READING_SETTINGS, *SETTINGS, "edits", "changes")
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     path: Path
     title: str
     question: str

@@ -1,0 +1,61 @@
+"""This checkout beside another, such as the last release, taking turns."""
+
+import compileall
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.terminal import APP
+
+from .screen import LONG_RUN, frame_rate, latencies, started
+
+STEPS = """
+import timeit, tui_linreg
+call = lambda: tui_linreg.fit(range(10), range(10), lr=1e-7, max_iter=10**6)
+print(10**6 / min(timeit.repeat(call, number=1, repeat=3)))
+"""
+
+
+def measure(other, inputs):
+    compileall.compile_dir(other / "tui_linreg", quiet=1)
+    folders = other, Path(__file__).parents[2]
+    yield ["Measure", str(other), "This checkout"]
+
+    def seconds(arguments, folder):
+        start = time.perf_counter()
+        subprocess.run([*APP, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    kinds = ("clean", "decimal commas", "one gap", "dates", "currency")
+    files = [
+        (10, "clean"),
+        (10**4, "clean"),
+        *((10**6, kind) for kind in kinds),
+        (10**5, "wide"),
+        (10**5, "xlsx"),
+    ]
+    cases = {f"{rows:,} rows, {kind}": [inputs.file(rows, kind)] for rows, kind in files}
+    cases |= {
+        "--json": ["--json"],
+        "--plot": ["--plot"],
+        "A race of four": ["--lr", "1e-3,.01,.02,.5"],
+    }
+    for name, arguments in cases.items():
+        rounds = [[seconds(arguments, folder) for folder in folders] for _ in range(9)]
+        yield f"{name}, s", *(f"{median(times):.3f}" for times in zip(*rounds, strict=True))
+    speeds = (
+        subprocess.check_output([sys.executable, "-c", STEPS], cwd=folder) for folder in folders
+    )
+    yield "Plain steps/s", *(f"{float(speed):,.0f}" for speed in speeds)
+    for speed in ("200", "max"):
+        cells = []
+        for folder in folders:
+            with started([*APP, *LONG_RUN, "--speed", speed], cwd=folder) as terminal:
+                rate, keys = (
+                    frame_rate(terminal),
+                    latencies(terminal, [("+", "α 1.2e-6 "), ("-", "α 1e-6 ")], 50),
+                )
+                cells.append(f"{rate}; {keys[0]}; {keys[1]}; {1000 * terminal.launch_time:.0f}")
+        yield f"Speed {speed}: frames/s; key median; 99th; launch, ms", *cells
