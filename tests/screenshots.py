@@ -1,37 +1,79 @@
 """Redraw the pictures in docs/images from the real app: python -m tests.screenshots"""
 
 import asyncio
+from functools import cache
 from pathlib import Path
 
+import matplotlib
+from PIL import Image, ImageDraw, ImageFont
+
 from tests.ui.driver import opened
-from tui_linreg.ui.exports import screen_as_svg
+from tui_linreg.cli.main import main
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
+FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf"
+WIDTH, HEIGHT = 9, 18
 # Options, terminal size, and what to do: a number goes to that step, and a string is keys.
 SCENES = {
-    "overview": ("--lr 0.023", (160, 44), [18]),
     "worked": ("", (80, 24), ["5"]),
-    "branch": ("", (120, 30), [400, 30, "++++n", 300]),
-    "surface": ("", (100, 28), [400, "3v"]),
-    "diverging": ("--lr 0.026", (80, 24), [7]),
+    "slices": ("--hold m --start 80,0 --lr 0.9", (100, 28), [4, "7"]),
+    "branch": ("", (100, 30), [400, 30, "++++n", 300]),
+    "surface": ("", (100, 28), [200, "3"]),
+    "rates": ("", (100, 30), ["8"]),
     "race": ("--lr 0.001,0.01,0.025,0.026", (100, 28), [4000, "2"]),
-    "stalled": ("--lesson false-convergence", (100, 28), [10_000]),
+    "noise": ("--batch-size 1 --lr 0.005", (100, 30), [300]),
 }
+FILM = ("--lr 0.023", (112, 32), [*range(13), 15, 18, 22, 27, 33, 40, 60, 100, 200, 400, 800, 1500, 3000])
 
 
-async def draw(name, line, size, actions):
+@cache
+def glyph(letter):
+    mask = Image.new("L", (WIDTH, HEIGHT))
+    pen = ImageDraw.Draw(mask)
+    if letter == "▀":
+        pen.rectangle((0, 0, WIDTH, HEIGHT // 2 - 1), 255)
+    elif "⠀" <= letter <= "⣿":  # which the font lacks
+        for row, bits in enumerate([(1, 8), (2, 16), (4, 32), (64, 128)]):
+            for column, bit in enumerate(bits):
+                left, top = 1 + 4 * column, 1 + 4.5 * row
+                pen.rectangle((left, top, left + 2, top + 2), 255 * bool(ord(letter) & bit))
+    else:
+        pen.text((0, 0), letter, 255, ImageFont.truetype(FONT, 15))
+    return mask
+
+
+def picture(app):
+    image = Image.new("RGB", (app.size.width * WIDTH, app.size.height * HEIGHT))
+    with app._context():
+        strips = app.screen._compositor.render_strips()
+    for row, strip in enumerate(strips):
+        cells = [(letter, segment.style) for segment in strip for letter in segment.text]
+        for column, (letter, style) in enumerate(cells):
+            box = column * WIDTH, row * HEIGHT, (column + 1) * WIDTH, (row + 1) * HEIGHT
+            image.paste(style.bgcolor.get_truecolor(), box)
+            image.paste((style.color or style.bgcolor).get_truecolor(), box, glyph(letter))
+    return image
+
+
+async def pictures(line, size, actions):
+    """One after each action."""
     async with opened(line, size=size) as ui:
+        found = []
         for action in actions:
             if isinstance(action, str):
                 await ui.press(*action)
             else:
-                await ui.enter("g", str(action))
-                while ui.player.playing:
-                    await ui.pilot.pause(0.05)
-        await ui.pilot.pause(0.1)
-        (IMAGES / f"{name}.svg").write_text(screen_as_svg(ui.app), encoding="utf-8")
+                await ui.app.act(("player.go_to", action))
+            while ui.player.playing or "Trying" in ui.screen:
+                await ui.pilot.pause(0.05)
+            await ui.pilot.pause(0.1)
+            found.append(picture(ui.app))
+        return found
 
 
-IMAGES.mkdir(exist_ok=True)
 for name, scene in SCENES.items():
-    asyncio.run(draw(name, *scene))
+    asyncio.run(pictures(*scene))[-1].quantize(128).save(IMAGES / f"{name}.png", optimize=True)
+first, *rest = asyncio.run(pictures(*FILM))
+durations = [900] + [350] * (len(rest) - 1) + [2500]
+first.save(IMAGES / "overview.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+main(["--lr", "0.001", "--steps", "60", "--figure", str(IMAGES / "figure.png")])

@@ -1,5 +1,6 @@
-"""The manual's examples run, and print what it says that they do."""
+"""The manual's examples run, and print and exit as it says that they do."""
 
+import os
 import re
 import shlex
 import shutil
@@ -8,15 +9,38 @@ import sys
 from pathlib import Path
 
 import pytest
-from tui_linreg.options import EXAMPLES, build_parser
 
 from tests.helpers import X, Y
-from tui_linreg import fit
+from tui_linreg import check, fit
+from tui_linreg.checking.faults import COST_ONLY, LEARNING_RATE, STEP_COUNT, loop_faults
+from tui_linreg.cli.options import EXAMPLES, build_parser
+from tui_linreg.session.lessons import bundled_lessons
 from tui_linreg.ui.keys import KEYS
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 REFERENCE = PAGES[ROOT / "docs/reference.md"]
+# What the commands that the manual shows no output for must give: a status, and some of the text.
+UNSHOWN = {
+    "": (0, "slope = 98.7879, intercept = 6.6667"),
+    "--paused": (0, "Converged at iteration 5496"),
+    "data/lessons/flats.csv": (0, "slope = 9.5889"),
+    "--lr 0.026": (1, "Diverged at iteration 246"),
+    "--lr 0.001,0.01,0.025,0.026": (1, "0.025  converged  2192"),
+    "--optimizer gd,momentum,adam": (0, "each α is the best"),
+    "--lesson false-convergence": (1, "Stalled"),
+    "--lesson data/lessons": (1, "Lesson: Adam on unscaled x"),
+    "--batch-size 1 --lr 0.005": (1, "Hovering"),
+    "--hold m --start 80,0 --lr 0.9 --pane slices --paused": (
+        0,
+        "b is the best there is with m held",
+    ),
+    "--lr 0.01 --steps 100 --figure fit.png": (0, "Completed at iteration 100"),
+    "--lr 0.02 --steps 8 --figure run.gif --charts fit,surface": (0, "Completed at iteration 8"),
+    "--file data/Test_Dataset.csv --lr 0.01 --tol 1e-3 --max-iter 10000": (0, "out of reach"),
+    "--xvals 1,2,3,4,5 --yvals 2,4,6,8,10 --lr 0.01 --tol 1e-3": (0, "iteration 573"),
+}
+SUCCESSES = "Converged", "Completed", "Right"
 
 
 def blocks(language):
@@ -28,18 +52,32 @@ EXAMPLE_RUNS += re.findall(r"(?m)^  (tui-linreg.*\n)", EXAMPLES)
 
 
 def run_in(folder, command):
-    shutil.copytree(ROOT / "data", folder / "data")
-    line = command.replace("tui-linreg", shlex.join([sys.executable, "-m", "tui_linreg"]))
-    return subprocess.run(line, shell=True, cwd=folder, capture_output=True, encoding="utf-8")
+    """With no shell, so that it means the same on Windows. `python x |` pipes a script in."""
+    for name in ("data", "docs/examples"):
+        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
+    piped, env = b"", os.environ | {"PYTHONUTF8": "1", "PYTHONPATH": str(ROOT)}
+    for part in command.split(" | "):
+        program, *arguments = shlex.split(part)
+        words = [sys.executable, *["-m", "tui_linreg"] * (program == "tui-linreg"), *arguments]
+        done = subprocess.run(words, input=piped, cwd=folder, capture_output=True, env=env)
+        piped = done.stdout
+    return done.returncode, *(text.decode().replace("\r\n", "\n") for text in (piped, done.stderr))
 
 
-@pytest.mark.parametrize("example", EXAMPLE_RUNS, ids=lambda example: example.splitlines()[0])
+@pytest.mark.parametrize(
+    "example", dict.fromkeys(EXAMPLE_RUNS), ids=lambda text: text.splitlines()[0]
+)
 def test_commands(example, tmp_path):
     command, _, shown = example.partition("\n")
-    done = run_in(tmp_path, command)
-    assert (done.returncode in (0, 1), done.stderr) == (True, "")
-    assert done.stdout
-    assert done.stdout.startswith(shown)
+    status, out, err = run_in(tmp_path, command)
+    if not shown:
+        wanted, text = UNSHOWN[command.removeprefix("tui-linreg").strip()]
+        assert (status, text in out, err) == (wanted, True, "")
+    elif shown.startswith("tui-linreg:"):
+        assert (status, err.split()) == (2, shown.split())
+    else:
+        assert (status, err) == (0 if shown.startswith(SUCCESSES) else 1, "")
+        assert out.startswith(shown)
 
 
 @pytest.mark.parametrize("code", blocks("python"))
@@ -50,17 +88,28 @@ def test_python_examples_print_their_comments(code, capsys):
 
 def test_the_example_lesson(tmp_path):
     (tmp_path / "mine.toml").write_text(*blocks("toml"), encoding="utf-8")
-    assert run_in(tmp_path, "tui-linreg --lesson mine.toml").stdout.startswith("Diverged")
+    status, out, _ = run_in(tmp_path, "tui-linreg --lesson mine.toml")
+    assert (status, "slope = 2.0000, intercept = 1.0000" in out) == (0, True)
 
 
 def test_the_reference_is_complete():
-    options = re.findall(r"--[a-z-]+", build_parser().format_help())
+    options = re.findall(r"--(?!no-)[a-z-]+", build_parser().format_help())
     names = [*options, *(f"`{name}`" for name in fit(X, Y).to_dict())]
-    names += [f"`{key.label.split()[0]}`" for key in KEYS]
+    names += [f"`{key.label.split()[0]}`" for key in KEYS if key.label]
     assert [name for name in names if name not in REFERENCE] == []
+    faults = [fault.name for fault in (*loop_faults(9), COST_ONLY, LEARNING_RATE, STEP_COUNT)]
+    for page, names in (
+        ("checking", [*faults, *check(X, Y, "").to_dict()]),
+        ("lessons", bundled_lessons()),
+    ):
+        assert [name for name in names if f"`{name}`" not in PAGES[ROOT / f"docs/{page}.md"]] == []
 
 
 def test_links_and_images_exist():
     for path, text in PAGES.items():
-        for target in re.findall(r"\]\(([^)#]+)", text):
-            assert (path.parent / target).exists(), target
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+            page = path.parent / target if target else path
+            assert page.exists(), target
+            headings = re.findall(r"(?m)^#+ (.*)", PAGES.get(page.resolve(), ""))
+            slugs = [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+            assert not anchor or anchor in slugs, anchor

@@ -5,7 +5,7 @@ import sys
 import time
 from statistics import median
 
-from tests.checking.learners import FAULTS, FORMATS, printed
+from tests.checking.learners import FAULTS, FORMATS, history, printed
 from tests.terminal import APP
 
 from .inputs import points

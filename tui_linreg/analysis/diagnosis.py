@@ -277,7 +277,8 @@ def _cure(leg: Leg) -> Fix:
 
 def _outlook(leg: Leg, remaining: Forecast, in_time: bool) -> str:
     if remaining.hovers_at is not None:
-        return f"Run ahead, it does not arrive: {_shortfall(leg, remaining.hovers_at)}."
+        fate = "ends up hovering" if leg.judge.is_noisy else "does not arrive"
+        return f"Run ahead, it {fate}: {_shortfall(leg, remaining.hovers_at)}."
     if isinf(remaining.steps):
         return "At this rate it will never arrive."
     steps = counted(int(remaining.steps), "more step")

@@ -24,8 +24,6 @@ def panels_of(session: Session, names: list[str], as_on_screen: bool = False) ->
 
 def remark_on(session: Session) -> str:
     """Which step it is, and above all whether that is the answer."""
-    if session.is_race:
-        return ""
     states = {Status.UNFINISHED: "", Status.MAX_ITER: ", not converged"}
     status = session.ending.status
     return f"step {session.step:,}{states.get(status, f', {status.value}')}"

@@ -10,6 +10,7 @@ from ..session.session import Session
 from .axis import LARGEST, padded, round_up
 from .scene import Chart, Ink, Layer, Marks, Path, Scale
 
+_SIZES = (1, 1.5, 2.5, 4, 6, 10)
 _HOPS = 40  # kept on the one parabola of a run with a held parameter
 _NARROWEST = 1e-2  # of y's spread
 
@@ -37,12 +38,10 @@ def _slice(session: Session, which: int) -> Chart:
     # Everything about the view moves in round steps, so that the axes hold still.
     seen = np.append(past, [hop[1], session.leg.start[which] if problem.hold else here])
     least = max(_NARROWEST * problem.spread_y / sqrt(mean_square), 1e-13 * abs(vertex), 1e-300)
-    reach = round_up(
-        min(max(float(np.nanmax(abs(seen - vertex))), least) * 1.15, 1e300), (1, 2, 4, 10)
-    )
+    reach = round_up(min(max(float(np.nanmax(abs(seen - vertex))), least) * 1.15, 1e300), _SIZES)
     centre = round(vertex / reach * 4) * reach / 4
     x_range = padded(centre - reach, centre + reach, 0.06)
-    rise = round_up(min(max(bowl.weight * mean_square * reach * reach, 1e-300), 1e300))
+    rise = round_up(min(max(bowl.weight * mean_square * reach * reach, 1e-300), 1e300), _SIZES)
     bottom = floor(min(float(cost(np.array([vertex]))[0]) / rise, 1e15) * 4) * rise / 4
     y_range = padded(bottom, bottom + 1.25 * rise, 0.04)
 

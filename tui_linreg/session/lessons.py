@@ -1,5 +1,6 @@
 """Lessons and courses. A lesson is a TOML file of data; docs/lessons.md gives the format."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -140,8 +141,8 @@ def _points(path: Path, fields: dict[str, Any]) -> Path | Dataset:
     if "x" not in fields and "y" not in fields:
         file = DEFAULT_FILE
         if "file" in fields:
-            file = path.parent / printable(str(fields["file"]), 200)
-        if not file.is_file():
+            file = path.parent / printable(str(fields["file"]), 4096)
+        if not os.path.exists(file):  # noqa: PTH110  (Path raises on a name that is too long)
             raise InputError(f"there is no file {quoted(str(fields['file']))} beside it.")
         return file
     if "file" in fields:

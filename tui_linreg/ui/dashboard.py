@@ -36,7 +36,7 @@ def arrangement(width: int, height: int, player: Player) -> tuple[Cells, str]:
         return top | {"steps": (3, 1), "worked": (3, 2), "diagnosis": (3, 1)}, "11fr 4fr 5fr"
     if session.comparison:
         halves = dict.fromkeys(["surface", "cost"] * (height >= 28), (3, 1))
-        return halves | {"steps": (6, 1), "worked": (6, 1)}, "5fr 2fr 3fr" if halves else "2fr 3fr"
+        return halves | {"steps": (6, 1), "worked": (6, 1)}, "1fr 6 6" if halves else "1fr 1fr"
     if width >= 140 and height >= 30:
         return top | {"steps": (3, 1), "diagnosis": (3, 1)}, "5fr 3fr"
     if width >= 96 and height >= 28:

@@ -117,9 +117,10 @@ def _path(axes: Any, path: Path, label: str) -> None:
     if np.nanmax(abs(np.append(across, up)), initial=0) > 1e3:
         start, end = segments_in_view(across, up)
         x, y = _values(axes, *np.stack([start, end, start + np.nan], axis=2).reshape(2, -1))
+    order = 3 - int(path.head) / 10 if path.head.isdigit() else 3  # wide zig-zags go underneath
     dashes = "--" if path.is_dashed else _DASHES.get(path.head, "-")
     width = 1.8 if path.is_main and not (path.z is not None and len(x) > 100) else 1.2
-    axes.plot(x, y, color=colour, linestyle=dashes, linewidth=width, label=label, zorder=3)
+    axes.plot(x, y, color=colour, linestyle=dashes, linewidth=width, label=label, zorder=order)
     if path.stops:
         stops = _in_view(axes, path.x[: path.stops], path.y[: path.stops])
         axes.plot(*stops, "o", color=colour, markersize=3, zorder=3)

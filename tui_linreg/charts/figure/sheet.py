@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ..axis import padded, power_label
 from ..paper import Panels
-from ..scene import Chart, Scale
+from ..scene import Chart, Cloud, Scale
 from .layers import COLOURS, draw_bowl, draw_layers
 
 _PANEL_INCHES = 5.6, 4.3
@@ -82,6 +82,9 @@ def _legend(axes: Any, chart: Chart, name: str, is_frame: bool) -> None:
         handles.append(axes.plot([], [], " ", color=COLOURS[ink])[0])
         labels.append(text)
     if handles:
-        place = {"fit": "upper left"}.get(name, "upper right") if is_frame else "best"
-        place = "upper left" if name == "bowl" else place
+        place = "upper right" if is_frame or name == "surface" else "best"
+        # "best" cannot see a cloud that is drawn as an image, but its slope leaves a corner free.
+        rises = any(isinstance(one, Cloud) and one.data.bowl.best_slope > 0 for one in chart.layers)
+        if name in ("fit", "bowl"):
+            place = "upper left" if rises or name == "bowl" else "upper right"
         axes.legend(handles, labels, loc=place, fontsize=8.5, framealpha=0.85, edgecolor="0.85")

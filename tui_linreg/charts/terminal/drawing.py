@@ -75,7 +75,7 @@ def _single(chart: Chart, width: int, height: int, look: Look) -> tuple[Picture,
     """No word is written over a plot, so that none can hide a curve."""
     entries = _legend(chart, look.plain, is_roomy=width >= _ROOMY)
     notes = [((plain_text(text, look.plain), ink),) for text, ink in chart.notes]
-    room = width - cell_len(chart.x.label) - 8
+    room = max(0, width - cell_len(chart.x.label) - 8)
     rows = flow(entries, width, "  ")
     is_on_edge = len(rows) == 1 and width_of(rows[0]) <= room
     edge = [*flow([*notes, *entries * is_on_edge], room, "  "), ()][0]

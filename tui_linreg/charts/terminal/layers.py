@@ -32,7 +32,12 @@ _scatters: WeakKeyDictionary[Dataset, _Scatter] = WeakKeyDictionary()
 
 
 def draw_layers(canvas: Canvas, layers: list[Layer], can_shade: bool) -> None:
-    for layer in layers:
+    # Later racers tend to have the larger α, and their zig-zags would hide the rest.
+    racers = [layer for layer in layers if isinstance(layer, Path) and layer.head.isdigit()]
+    for layer in [
+        *(one for one in layers if not any(one is racer for racer in racers)),
+        *racers[::-1],
+    ]:
         match layer:
             case Bands():
                 _bands(canvas, layer, can_shade)

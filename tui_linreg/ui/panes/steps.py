@@ -29,7 +29,8 @@ class StepsPane(Pane):
     def draw(self, player: Player, width: int, height: int) -> Picture:
         session, room = player.session, max(1, height - 1)
         recipe, total = session.recipe, session.run.last_step + 1
-        self._top = max(0, min(max(self._top, session.step - room + 1), session.step, total - room))
+        lowest = session.step + (session.comparison is not None)  # where the worked update lands
+        self._top = max(0, min(max(self._top, lowest - room + 1), session.step, total - room))
         steps = range(self._top, min(self._top + room, total))
 
         step_width = max(4 + (width > 60), len(str(steps[-1]))) + 1
