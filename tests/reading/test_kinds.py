@@ -55,6 +55,8 @@ def line_of(data):
         ("x,y\nNov-22,10\nDec-22,70\nJan-23,132\n", 0),
         ("x,y\n31/12/68,10\n01/01/69,12\n13/01/69,36\n", 0),
         ("x y\n2024-01-01 18:00 10\n2024-01-02 06:00 11\n2024-01-03 18:00 14\n", 0),
+        ("x,y\n1,12\n2,14\n\nSecond\nt,v\n1,5\n2,3\n4,1\n", 0),
+        ("x y\n1 12 ok\n2 14\n3 16 redo it\n4 18\n5 2 million\n6 22\n7 24\n", 1),
         ("x,y\n-54.5,-99\n1,12\n2,14\n3,16\n", 0),
     ],
     ids=lambda value: repr(value)[:50],
@@ -73,6 +75,8 @@ def test_read_without_a_question(read, text, skipped):
         ("x,y\n" + PAIRS + "9999,20\n5,-999\n", {"missing": "9999,-999"}),
         ('x,y\n995,"2,000"\n1495,"3,000"\n3,"18,00"\n1995,"4,000"\n', {"decimal": "point"}),
         ("x,y\n" + PAIRS + "10,60\n", {"totals": "skip"}),
+        ("x,y\n" + PAIRS + "5,-99.9\n6,-99.99\n", {"missing": "-99.9,-99.99"}),
+        ("channel,gain\n1,5\n2,7\n\nx,y\n" + PAIRS * 3, {"tables": "longest"}),
         ("x,y\n" + PAIRS + "t,v\n1,10\n2,9\n", {"tables": "first"}),
         ("x,y\n" + PAIRS + "\n# run 2\n1,10\n2,9\n", {"tables": "first"}),
         ("x,y\n1,12\n2,14\n\nAfter lunch\n3,16\n4,18\n", {"tables": "all"}),
@@ -90,6 +94,11 @@ def test_two_readings_are_a_question_that_an_option_settles(read, text, answer):
     with pytest.raises(AmbiguityError, match="--" + next(iter(answer)).replace("_", "-")):
         read(text)
     assert line_of(read(text, **answer)) == (2, 10)
+
+
+def test_an_unquoted_thousand_does_not_hide_in_an_empty_column(read):
+    with pytest.raises(InputError, match='"1,200" may be one number'):
+        read("x,y,notes\n445,900\n595,1,200\n745,1,500\n")
 
 
 def test_a_code_of_nines_can_be_a_value(read):

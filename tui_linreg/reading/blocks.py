@@ -174,6 +174,13 @@ def _realigned(table: Table, line: str, found: list[str]) -> list[str]:
     for separator in TOKENS:
         if sum(used) <= len(cells := tokens(line, separator)) <= len(columns):
             return cells
+    last, remark = len(columns) - 1, " ".join(found[len(columns) :])
+    if remark and not spans and not any(map(str.isdigit, remark)):
+        fits = all(
+            kind_of(cell) is column.kind for cell, column in zip(found, columns, strict=False)
+        )
+        if fits and kind_of(f"{found[last]} {found[last + 1]}") is Kind.WORD:  # and is no unit
+            return found[: last + 1]
     cells = [""] * len(columns)
     for token in TOKENS[SPACES].finditer(line) if spans else ():
         gaps = [max(start - token.end(), token.start() - end) for start, end in spans]

@@ -72,7 +72,7 @@ def _named(table: Table, name: str) -> list[Column]:
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", printable(name)).casefold()
+    return unicodedata.normalize("NFKC", printable(name)).casefold().removeprefix("#")
 
 
 def _listing(table: Table) -> str:

@@ -38,8 +38,12 @@ class _Candidate(NamedTuple):
         return len(set(self.filled)) == len(self.filled)
 
     @property
+    def units(self) -> int:
+        return sum(map(_is_unit, self.filled))
+
+    @property
     def is_units(self) -> bool:
-        return 2 * sum(map(_is_unit, self.filled)) > len(self.filled)
+        return 2 * self.units > len(self.filled)
 
     @property
     def can_be_header(self) -> bool:
@@ -47,8 +51,8 @@ class _Candidate(NamedTuple):
         return self.words > 0 and (len(self.filled) > 1 or only_index_is_unnamed)
 
     @property
-    def merit(self) -> tuple[bool, bool, bool, int]:
-        return not self.values, self.is_distinct, not self.is_units, len(self.filled)
+    def merit(self) -> tuple[bool, bool, bool, int, int]:
+        return not self.values, self.is_distinct, not self.is_units, len(self.filled), -self.units
 
 
 class Shape:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -64,17 +65,22 @@ def find_layout(rows: list[Row], separator: str, told: Selection) -> Layout | No
     if not tables:
         return None
 
-    # A preamble can look like a table, but not like a named one of three rows.
-    named = (table for table in tables if table[0].names and len(table[1]) >= 3)
     header, good = max(tables, key=lambda table: len(table[1]))
-    first_named = next(named, None)
-    if first_named and len(first_named[1]) * 20 > len(good) * (separator in TOKENS):
-        header, good = min(first_named, (header, good), key=lambda table: table[0].first_row)
     earlier = [row for row in data if row.line < good[0].line]
-    if len(earlier) >= 3 and separator not in TOKENS:
-        above = find_layout(rows[: header.first_row - 1], separator, told)
-        if above and above.good_rows >= 3 and above.columns[-1].name:
-            return above  # a first table of another width
+    # A preamble can look like a small table. Among spaces, any prose with figures in it does.
+    if len(earlier) >= (3 if separator in TOKENS else 2) and told.tables != "longest":
+        above = None
+        with suppress(AmbiguityError):
+            above = find_layout(rows[: header.first_row - 1], separator, told)
+        if above and above.columns[-1].name and above.good_rows >= 2 + (separator in TOKENS):
+            if told.tables or len(good) <= 5 * above.good_rows:
+                return above
+            raise AmbiguityError(
+                f"A table of {above.good_rows} rows stands above a far longer one, "
+                f"which starts on line {good[0].line}.",
+                "tables",
+                {"first": "the short one", "longest": "the long one"},
+            )
 
     names = _lined_up(list(header.names), good, separator, told)
     body = [row for row in rows[header.first_row :] if filled_width(row.cells)]

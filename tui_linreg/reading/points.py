@@ -1,5 +1,6 @@
 """A table and a choice of columns → the points to fit."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -33,6 +34,8 @@ _LABEL_COLUMNS = 3
 def read_dataset(table: Table, told: Selection, progress: Progress = unwatched) -> Dataset:
     with blamed_on(table.name), np.errstate(all="ignore"):
         chosen = choose_columns(table, told.x_col, told.y_col)
+        for column in chosen if table.layout.separator == "," else ():
+            _check_for_split_numbers(table.layout.columns[column.position - 1 :][:2])
         body = _Body(table, chosen, told, may_assume=True).read(progress)
         decided = None
         with suppress(AmbiguityError):
@@ -126,7 +129,7 @@ class _Body:
         if is_doubtful and not self._told.tables:
             raise _another_table(gap)
         self._gaps.append(gap)
-        return self._told.tables == "first"
+        return bool(self._told.tables)
 
     def _take(self, block: Block, count: int) -> None:
         for reader, cells in zip(self.readers, block.columns, strict=False) if count else ():
@@ -197,6 +200,21 @@ class _Body:
         for reader, cells, mark in zip(self.readers, block.columns, marks, strict=False):
             reader.assumed = mark if isinstance(cells, np.ndarray) else reader.assumed
         return block
+
+
+def _check_for_split_numbers(columns: list[Column]) -> None:
+    """Unquoted, the 200 of 1,200 spills into a column of notes that is otherwise empty."""
+    if len(columns) < 2:
+        return
+    pairs = [(a.strip(), b.strip()) for a, b in zip(*(c.sample for c in columns), strict=True)]
+    spilt = [f"{a},{b}" for a, b in pairs if b[:1].isdigit()]
+    whole = [a for a, b in pairs if a and not b]
+    if spilt and whole and all(re.fullmatch(r"\W*\d\d?,\d{3}(\.\d+)?", text) for text in spilt):
+        if all(re.fullmatch(r"\W*\d{3}(\.\d+)?", text) for text in whole):
+            raise InputError(
+                f"{quoted(spilt[0])} may be one number that has spilt into {quoted(columns[1].label)}. "
+                "Put quotes around it or, if it is two, give every row a value there."
+            )
 
 
 def _mark_nearby(columns: list[Column], chosen: tuple[Column, Column], separator: str) -> str:

@@ -46,7 +46,7 @@ class Selection:
     )
     suffix: str | None = _answer("suffix", "what the K of 1.2K is", "magnitude", "unit")
     row_names: str | None = _answer("row names", "whether unnamed cells lead", "yes", "no")
-    tables: str | None = _answer("tables", "which to read, if rows resume", "first", "all")
+    tables: str | None = _answer("tables", "which of several to read", "first", "longest", "all")
     totals: str | None = _answer("totals", "a last row that sums the rest", "skip", "keep")
 
 

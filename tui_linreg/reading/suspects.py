@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from ..descent import Floats
+from ..engine.stopping import Flags
 from ..errors import AmbiguityError
 from ..formatting import exact, quoted
 from .selection import Selection
@@ -14,7 +15,7 @@ _SURE = (
     r"(?:grand[ -]?|sub[ -]?)?totals?|totale|totaal|sum(?:me|a|ma)?|somme|(?:ins)?gesamt|итого"
     r"|всего"
     r"|合計|合计|mean|mittelwert|moyenne|median|s\.?d\.?|s[te]d?\.? ?dev\w*|std|standard \w+"
-    r"|variance"
+    r"|variance|standardabweichung|[ée]cart[ -]type|desviaci[óo]n\b.*|durchschnitt|среднее|平均"
 )
 _LIKELY = r"average|avg|media|promedio|min(?:imum)?|max(?:imum)?|count|all|overall|range|se|\d\d%"
 SUMMARY_LABEL = re.compile(rf"(?i)(?:^|\W)(?:{_SURE}|{_LIKELY})(?:\W|$)|^n$")
@@ -107,16 +108,16 @@ def _unlabelled_total(x: Floats, y: Floats, told: Selection) -> list[int]:
 def ask_about_codes(x: Floats, y: Floats, names: tuple[str, str], told: Selection) -> None:
     """A far-off number made of nines may stand for a missing value."""
     for values, name in zip((x, y), names, strict=True) if told.missing != () else ():
-        ends = {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}
-        codes = sorted(end for end in ends if _NINES.fullmatch(exact(end)))
+        codes = _nines_at_the_ends(values)
         for code in codes:
-            others = values[np.isfinite(values) & ~np.isin(values, codes)]
+            is_code = np.isin(values, codes)
+            others = values[np.isfinite(values) & ~is_code]
             if len(others) < 2:
                 continue
             distance = max(others.min() - code, code - others.max())
             reach = np.ptp(others) * (5 if code == 99 else 2)
             is_far = distance > reach or code < 0 <= others.min()
-            if is_far and _is_off_the_line(x, y, values == code):
+            if is_far and _is_off_the_line(x, y, values == code, is_code):
                 both = ",".join(map(exact, (*(told.missing or ()), code)))
                 raise AmbiguityError(
                     f"Column {quoted(name)} is ambiguous: {exact(code)} lies far from its other "
@@ -126,9 +127,21 @@ def ask_about_codes(x: Floats, y: Floats, names: tuple[str, str], told: Selectio
                 )
 
 
-def _is_off_the_line(x: Floats, y: Floats, suspect: np.typing.NDArray[np.bool_]) -> bool:
+def _nines_at_the_ends(values: Floats) -> list[float]:
+    """One file may have several codes, one behind another."""
+    codes: list[float] = []
+    while len(values):
+        ends = {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}
+        found = sorted(end for end in ends if _NINES.fullmatch(exact(end)))
+        if not found:
+            break
+        codes, values = codes + found, values[~np.isin(values, found)]
+    return codes
+
+
+def _is_off_the_line(x: Floats, y: Floats, suspect: Flags, doubtful: Flags | bool = False) -> bool:
     """Whether keeping these rows would make a difference to the line."""
-    rest = ~suspect & np.isfinite(x + y)
+    rest = ~(suspect | doubtful) & np.isfinite(x + y)
     if rest.sum() < 2:
         return False
     across, up = x - x[rest].mean(), y - y[rest].mean()
