@@ -82,7 +82,7 @@ async def test_a_new_method_branches_from_the_selected_step_and_shows_its_workin
 
 async def test_adams_working_and_a_batch():
     async with opened("--optimizer adam --lr 5 --batch-size 4 --no-shuffle --pane worked") as ui:
-        assert "m: mean v ← 0.9 × 0 + (1 − 0.9) × (−1500) = (−150)" in ui.screen
+        assert "m: mean v ← 0.9 × 0 + (1 − 0.9) × (−1500) = −150" in ui.screen
         assert "square s ← 0.999 × 0 + (1 − 0.999) × (−1500)² = 2250" in ui.screen
         await ui.press("n", "n")
         assert ("Σ of these 2" in ui.screen, "epoch 1" in ui.screen) == (True, True)

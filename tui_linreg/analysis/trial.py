@@ -72,9 +72,13 @@ class Trial:
         """The α that arrives first or else, allowing for noise, ends lowest."""
         if self.arrived.any():
             return int(np.where(self.arrived, self.steps, inf).argmin())
+        return int(np.where(self.diverged | np.isnan(self.level), inf, self.level).argmin())
+
+    @property
+    def level(self) -> Floats:
+        """The excess cost at the end or, where it jitters, the most that it was shortly before."""
         lately = np.maximum(self._samples[-SAMPLES // 4 :].max(axis=0), self.excess)
-        scores = np.where(self.steps < self.last, self.excess, lately)
-        return int(np.where(self.diverged | np.isnan(scores), inf, scores).argmin())
+        return np.where((self.steps < self.last) | self.leg.is_plain, self.excess, lately)
 
     @property
     def forecast(self) -> Forecast:

@@ -31,9 +31,9 @@ def rates_chart(session: Session) -> list[Chart]:
         (sweep.arrived, sweep.steps, "Steps to finish", "steps to finish"),
         (
             stayed,
-            sweep.excess,
+            sweep.level,
             "Where it does not finish",
-            f"{symbol} − lowest at step {sweep.last:,}",
+            f"{symbol} − lowest by step {sweep.last:,}",
         ),
     ):
         if not shown.any() and (charts or shown is not stayed):
@@ -52,9 +52,7 @@ def rates_chart(session: Session) -> list[Chart]:
 
 def _zones(sweep: Trial, limits: tuple[float, float]) -> list[Zone]:
     powers, zones = np.log10(sweep.rates), []
-    working = (
-        sweep.arrived if sweep.arrived.any() else sweep.excess <= 10 * sweep.excess[sweep.best]
-    )
+    working = sweep.arrived if sweep.arrived.any() else sweep.level <= 10 * sweep.level[sweep.best]
     if first := int(working.argmax()):
         zones.append(Zone((limits[0], (powers[first - 1] + powers[first]) / 2), Ink.WARN, "crawls"))
     limit = sweep.leg.judge.limit

@@ -118,7 +118,7 @@ OPTIMIZERS = {
         (
             "mean v ← {beta1} × {old[0]} + (1 − {beta1}) × {g} = {new[0]}",
             "square s ← {beta2} × {old[1]} + (1 − {beta2}) × {g}² = {new[1]}",
-            "corrected: v/(1 − {new[2]}) ÷ (√(s/(1 − {new[3]})) + ε) = {d}",
+            "corrected {new[0]}/(1 − {new[2]}) ÷ (√({new[1]}/(1 − {new[3]})) + ε) = {d}",
         ),
         "betas",
     ),

@@ -1,5 +1,7 @@
 """A step's arithmetic, as one would write it by hand."""
 
+import re
+
 import numpy as np
 
 from ..descent import predict, residuals
@@ -55,7 +57,8 @@ def _steering(step: Step, n: int) -> list[str]:
     old, new = (
         [_operand(value, 5) for value in one[n]] for one in (step.memory[1:], step.next_memory[1:])
     )
-    return [text.format(old=old, new=new, **values) for text in step.leg.recipe.method.working]
+    lines = (text.format(old=old, new=new, **values) for text in step.leg.recipe.method.working)
+    return [re.sub(r"= \((\S+)\)$", r"= \1", line) for line in lines]  # a result needs no brackets
 
 
 def _number(value: float, digits: int = 7) -> str:

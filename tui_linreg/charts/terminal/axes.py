@@ -108,7 +108,7 @@ def frame(x: Axis, y: Axis) -> Glyphs:
     figure.plot_size(width, height)
     figure.axes(False, axis="x", side="upper").axes(False, axis="y", side="right")
     for name, axis, pad in (("x", x, 0), ("y", y, y.gutter - 1)):
-        ticks = axis.ticks or ((0, " "),)
+        ticks = axis.ticks or ((0, "·"),)  # plotext fails on a blank label
         ruler = figure.ruler(name).lim(0, axis.cells).alignment(lim="edge")
         ruler.ticks([cell + 0.5 for cell, _ in ticks], [text.rjust(pad) for _, text in ticks])
     text = figure.build().string(colorless=True).replace("\n", "")

@@ -115,7 +115,7 @@ def _advice(session: Session, fix: Fix | None) -> str:
         return f"Press {label_of('change_tolerance', False)} to tighten it."
     if fix is Fix.SCHEDULE:
         larger = " or a larger batch" * bool(session.leg.batches)
-        return f"A schedule{larger} calms it: press {label_of('show_settings')} to choose."
+        return f"A schedule{larger} in the settings ({label_of('show_settings')}) calms it."
     can_go_on = fix and session.ending is Ending.LIMIT and session.step < MAX_STEPS
     return f"Press {label_of('toggle_play')} to go on past the limit." if can_go_on else ""
 

@@ -4,7 +4,7 @@ import numpy as np
 from textual.events import MouseScrollDown, MouseScrollUp
 
 from ...charts.scene import Ink
-from ...charts.terminal.picture import Line, Picture, flow
+from ...charts.terminal.picture import Line, Picture, flow, paragraph, width_of
 from ...formatting import cell
 from ...output.working import forward_pass, working
 from ...session.session import Session
@@ -35,7 +35,8 @@ class WorkedPane(Pane):
             items = [
                 ((f" {left}{sign}", Ink.TEXT), (value, Ink.LINE)) for left, sign, value in parts
             ]
-            below += flow(items, width, "   ")
+            for line in flow(items, width, "   "):  # too long a one wraps, so that no number is cut
+                below += [line] if width_of(line) <= width else paragraph(*line, width=width)
         count = session.data.count if step.batch is None else len(step.batch)
         self.page = room = max(0, height - 3 - len(below))
         self._top = max(0, min(self._top, count - room))
