@@ -343,7 +343,8 @@ def test_running_out_of_memory_is_one_message(cli, monkeypatch):
 
 def test_the_history_names_a_method_that_is_not_plain(cli):
     cli(
-        "--optimizer momentum --batch-size 4 --schedule step:2,0.5 --lr 0.004 --steps 3 --history h.csv"
+        "--optimizer momentum --batch-size 4 --schedule step:2,0.5 --lr 0.004 --steps 3 "
+        "--history h.csv"
     )
     rows = list(csv.DictReader(Path("h.csv").read_text().splitlines()))
     assert [(row["lr"], row["epoch"]) for row in rows] == [("0.004", "1")] * 2 + [
@@ -360,3 +361,7 @@ def test_the_history_names_a_method_that_is_not_plain(cli):
 def test_shell_completion_knows_the_options_and_their_choices(cli):
     script = cli("--completion bash")[1]
     assert ("--optimizer" in script, "nesterov" in script) == (True, True)
+
+
+def test_the_reports_figures(cli):
+    assert "R²                  0.975904\n  RMSE                44.5856\n" in cli("")[1]

@@ -1,6 +1,7 @@
 """The geometry of the shared descriptions, and of what the terminal makes of them."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -180,9 +181,7 @@ def test_the_shades_deepen_as_the_cost_falls():
         if letter == " " and column > 8 and column % 3 == 0
     ]
     bands = [[cost for shade, cost in found if shade == depth] for depth in range(7)]
-    assert all(
-        min(outer) > np.median(inner) for outer, inner in zip(bands, bands[1:], strict=False)
-    )
+    assert all(min(outer) > np.median(inner) for outer, inner in pairwise(bands))
 
 
 @pytest.mark.parametrize("start", [(0, 0), (150, 300), (98, -500)])
@@ -254,3 +253,22 @@ def test_the_map_of_rates():
     [path], [best] = layers("rates", session, Path), layers("rates", session, Marks)
     assert 10 ** np.interp(-2, path.x, path.y) == pytest.approx(5496, rel=0.01)
     assert 10 ** best.x[0] == pytest.approx(0.0229)
+
+
+def test_a_race_between_batch_sizes_is_plotted_by_epochs():
+    session = stepped(40, batch_size=[1, 5], lr=0.001)
+    assert [path.x[-1] for path in layers("cost", session, Path)] == [4, 4]
+    assert describe("cost", session)[0].x.label == "epoch"
+
+
+def test_the_marked_points_are_the_batch():
+    [marks] = layers("fit", stepped(1, batch_size=4, shuffle=False, lr=0.001), Marks)
+    assert (marks.x.tolist(), marks.y.tolist()) == (X[4:8].tolist(), Y[4:8].tolist())
+
+
+def test_a_half_block_is_deeper_on_the_side_of_the_minimum():
+    picture = drawn("surface", session_of(standardize=True))
+    [(_, middle)] = cells(picture, "✚")
+    for column, row in cells(picture, "▀"):
+        _, pen, lower = grid(picture)[row][column]
+        assert row == middle or (pen - len(Ink) > lower) == (row > middle)

@@ -93,3 +93,10 @@ def test_a_figure_replaces_only_an_image(cli, name):
 def test_a_notebook_shows_the_summary_and_the_charts():
     html = fit(X, Y, x_label="<b>")._repr_html_()
     assert ("slope = 98.7879" in html, "data:image/png;base64,iVBOR" in html) == (True, True)
+
+
+def test_a_dense_cloud_is_drawn_the_right_way_up():
+    x = np.linspace(0, 1, 50_000)
+    [image] = fit(x, x).plot("fit").axes[0].images
+    rows, columns = np.nonzero(~np.ma.getmaskarray(image.get_array()))
+    assert (image.origin, np.corrcoef(rows, columns)[0, 1]) == ("lower", pytest.approx(1, abs=0.01))

@@ -151,3 +151,24 @@ def test_several_logs_get_a_row_each_and_a_bad_one_stops_nothing(cli):
     status, out, err = cli("--lr 0.01 --json --check gone.txt a.txt")
     assert [row["verdict"] for row in json.loads(out)] == ["unreadable", "right"]
     assert (status, "gone.txt" in err) == (2, True)
+
+
+def test_a_few_digits_that_agree_are_not_enough_either_way():
+    assert check(X, Y, "cost 19572", lr=0.01, steps=1).verdict == "right"
+    assert check(X / 10, Y / 100, "0.2 0.2", lr=0.01).verdict == "unknown"
+    assert check(X, Y, "77 11", lr=0.01, steps=1).verdict == "unknown"
+    assert check(X, Y, "77 77", lr=0.01, steps=1).verdict == "unknown"
+
+
+@pytest.mark.parametrize(("made", "faults"), [(20, ["step-count"]), (30, []), (31, ["step-count"])])
+def test_a_log_of_every_step_must_be_as_long_as_was_asked(made, faults):
+    assert check(X, Y, log(steps=made), lr=0.01, steps=30).faults == faults
+
+
+def test_the_intercept_may_be_the_one_that_moved_first():
+    m, b, rows = 0, 0, []
+    for _ in range(5):
+        b -= 0.02 * np.mean(m * X + b - Y)
+        m -= 0.02 * np.mean((m * X + b - Y) * X)
+        rows.append((m, b))
+    assert "m's gradient was taken after b had moved" in check(X, Y, rows, lr=0.01).message

@@ -181,3 +181,22 @@ def test_the_sweep_says_what_each_rate_would_do(options):
         session = session_of(lr=sweep.rates[n], max_iter=6000, **options)
         session.finish()
         assert (session.ending, session.step) == (sweep.endings[n], sweep.steps[n])
+
+
+def test_new_batches_begin_a_new_epoch_and_the_count_goes_on():
+    session = session_of(batch_size=4, shuffle=False, lr=0.001)
+    session.forward(4)
+    session.tune(batch_size=3)
+    assert (session.current.epoch, session.current.batch.tolist()) == (3, [0, 1, 2])
+
+
+def test_passing_through_the_minimum_is_not_converging():
+    # The first two points lie on the best line, so their steps leave it where it is.
+    x, y = [0, 3, 1, 1, 2, 2], [0, 3, 0, 2, 1, 3]
+    assert (
+        fit(x, y, batch_size=1, shuffle=False, lr=0.01, start=(1, 0), max_iter=9).status
+        == "max_iter"
+    )
+    # Its first step lands on the minimum, at speed.
+    rolling = fit(X, Y, optimizer="momentum", standardize=True, lr=0.5)
+    assert (rolling.steps["m"][1], rolling.iterations > 100) == (pytest.approx(rolling.slope), True)

@@ -30,7 +30,8 @@ def line_of(data):
         ("shop,x,y\n" + SHOPS + "Total,10,60\n\nSource: a survey\n", 2),
         ("shop,x,y\nAll shops,10,60\n" + SHOPS, 1),
         (
-            "shop,x,y\nA,1,12\nB,2,14\nNorth total,3,26\nC,3,16\nD,4,18\nSouth total,7,34\nGrand total,10,60\n",
+            "shop,x,y\nA,1,12\nB,2,14\nNorth total,3,26\nC,3,16\nD,4,18\n"
+            "South total,7,34\nGrand total,10,60\n",
             3,
         ),
         ("shop,x,y\n" + SHOPS + "Average,2.5,15\nSD,1.29,2.58\nMin,1,12\nMax,4,18\nn,4,4\n", 5),

@@ -59,6 +59,7 @@ async def test_exports_never_replace_a_file(folder):
         await ui.until("Saved")
         await ui.press("w")
         await ui.files_are_saved()
+        await ui.until("Saved")
     assert (folder / "Test_Dataset-history.csv").read_text() == "precious"
     rows = (folder / "Test_Dataset-history-2.csv").read_text().splitlines()
     assert [row.split(",")[:2] for row in rows[1:]] == [

@@ -135,29 +135,24 @@ class _Search:
             for layout in self.layouts if program.is_possible else ():
                 reach = horizon if program.recipe.start == self.recipe.start else 0
                 found = self._match(program, layout, precision, reach if program.is_textbook else 0)
-                costs = [
-                    one.printable.name for one in found.found if one.printable.role is Role.COST
-                ]
-                is_fair = not costs or any(map(self._is_allowed, costs))
-                is_named = (COST_ONLY in program.faults) <= (
-                    Role.WRONG_COST in found.roles or not is_fair
-                )
-                if (
-                    found.is_complete
-                    and found.evidence >= least
-                    and is_named
-                    and not _is_stretched(found)
-                ):
-                    if not is_fair and COST_ONLY not in program.faults:
-                        continue
-                    if not self._is_miscounted(found):
+                if found.evidence >= least and self._is_an_explanation(found):
+                    # Moving the start would make any run the right length.
+                    first = miscounted.program if miscounted else program
+                    has_moved = program.fitted_digits > first.fitted_digits
+                    if not (self._is_miscounted(found) or has_moved):
                         return found
                     miscounted = miscounted or (found if found.evidence >= TO_ACCUSE else None)
-                elif not program.faults and found.evidence > (
-                    self.closest.evidence if self.closest else 0
-                ):
+                elif not program.faults and found.evidence > getattr(self.closest, "evidence", 0):
                     self.closest = found
         return miscounted
+
+    def _is_an_explanation(self, found: Match) -> bool:
+        """It is called cost-only if, and only if, the cost that it prints is wrong."""
+        costs = [one.printable.name for one in found.found if one.printable.role is Role.COST]
+        is_other_cost = bool(costs) and not any(map(self._is_allowed, costs))
+        has_wrong_cost = is_other_cost or Role.WRONG_COST in found.roles
+        is_named = has_wrong_cost == (COST_ONLY in found.program.faults)
+        return found.is_complete and is_named and not _is_stretched(found)
 
     def _is_allowed(self, cost: str) -> bool:
         return "cost" not in self.given or cost.split()[0] in (self.recipe.cost, "rmse", "mean")
@@ -182,9 +177,8 @@ class _Search:
         return (1,) if "cost" in self.given else (1, 0.5)
 
     def _rates(self) -> list[float]:
-        return (
-            [self.recipe.lr] if "lr" in self.given else [*shown_rates(self.layout), self.recipe.lr]
-        )
+        shown = [] if "lr" in self.given else shown_rates(self.layout, self.data, self.recipe.start)
+        return list(dict.fromkeys([*shown, self.recipe.lr]))
 
     def _other_rates(self, program: Program) -> Iterator[Program]:
         if program.is_possible and program.is_textbook:
@@ -227,7 +221,11 @@ class _Search:
         yield from self._from_other_starts(self._programs(USUAL_SCALERS[:4], gradients=2))
         if "lr" not in self.given:
             for program in self._from_other_starts([Program(self.data, self.recipe)]):
-                yield from self._other_rates(program)
+                solved = list(self._other_rates(program))
+                for rate in dict.fromkeys(float(brief(one.recipe.lr, 2)) for one in solved):
+                    neat = Program(self.data, self.recipe.but(lr=rate), fitted_digits=3)
+                    yield from self._from_solved_starts([neat])
+                yield from solved
         for program in self._programs([RAW, STANDARDIZED], 2) if self.may_vary_method else ():
             methods: list[dict[str, Any]] = [{"optimizer": name} for name in list(OPTIMIZERS)[1:]]
             for values in [*methods, {"batch_size": 1, "shuffle": False}]:
@@ -250,7 +248,7 @@ class _Search:
         programs = list(self._programs([told]))
         yield from self._with_each_fault(programs[:2])
         yield from self._at_another_rate(scaler=told)
-        yield from self._with_each_fault(programs[2:8])
+        yield from self._with_each_fault(programs[2:12])
         if "lr" not in self.given:
             yield from self._other_rates(Program(self.data, self.recipe, told, (FIRST_ROW_LOST,)))
 

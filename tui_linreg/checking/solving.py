@@ -8,6 +8,7 @@ import numpy as np
 
 from ..descent import Floats
 from ..engine.curvature import Curvature
+from ..engine.dataset import Dataset
 from ..engine.recipe import COSTS
 from ..engine.step import Pair
 from ..formatting import brief
@@ -29,16 +30,17 @@ def shown_starts(layout: Layout) -> list[Pair]:
     return [start for start in dict.fromkeys([*starts, *_USUAL_STARTS]) if any(start)]
 
 
-def shown_rates(layout: Layout) -> list[float]:
-    numbers = [
-        *layout.alone,
-        *(column.numbers[0] for column in layout.columns if column.is_constant),
-    ]
-    return list(
-        dict.fromkeys(
-            n.value for n in numbers if 0 < n.value < 1 and float(brief(n.value, 3)) == n.value
-        )
-    )[:3]
+def shown_rates(layout: Layout, data: Dataset, start: Pair) -> list[float]:
+    """Round values that the log prints, or that its first step implies even if it then errs."""
+    constants = [column.numbers[0] for column in layout.columns if column.is_constant]
+    guesses = [(n.value, 0.0) for n in (*layout.alone, *constants) if 0 < n.value < 1]
+    for first, pull in zip(start, data.bowl.gradient(*start), strict=True):
+        for number in (column.numbers[0] for column in layout.columns[:4] if pull):
+            if 2 < number.digits < 20:
+                error = number.slack + 1e-6 * abs(number.value)
+                guesses.append((abs((number.value - first) / pull), error / abs(pull)))
+    rounded = ((float(brief(value, 3)), value, error) for value, error in guesses)
+    return [neat for neat, value, error in rounded if abs(neat - value) <= error < neat / 500][:4]
 
 
 def _line_columns(layout: Layout) -> list[tuple[Column, Column]]:

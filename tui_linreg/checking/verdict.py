@@ -20,6 +20,7 @@ from .log import Number
 from .matching import FLOAT32, Found, Match, match
 from .program import Program, Role
 
+_ROUND_NUMBERS = 6  # digits of a start and an α; any more may be rounded, and cause a difference
 _WHAT_TO_PRINT = (
     "Print the step number, both parameters and the cost, with every digit, at the start and "
     "after each of the first ten steps."
@@ -129,7 +130,7 @@ def unexplained(closest: Match | None, layout: Layout, plan: Plan) -> Verdict:
         message = "the log has no numbers."
     elif closest and closest.is_complete:
         message = "the log agrees with a right run, but has too few digits or steps to be sure."
-    elif closest and closest.evidence >= 6:
+    elif closest and closest.evidence >= 6 and closest.program.fitted_digits <= _ROUND_NUMBERS:
         step, details = _first_difference(closest, closest.program, plan)
         rows = [int(one.agrees.argmin()) for one in closest.found if not one.agrees.all()]
         if rows and layout.restarts_at and min(rows) >= layout.restarts_at:

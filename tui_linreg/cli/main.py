@@ -13,6 +13,7 @@ import numpy as np
 from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..output.report import text_report
+from ..output.saving import leave_at_once
 from ..progress import BY_SIGNAL
 from ..reading import Source, typed_values
 from ..session.course import Course
@@ -52,9 +53,9 @@ def _run(options: Namespace) -> int:
     if options.completion:
         print(completion_script(options.completion))
         return 0
-    for name in ("SIGTERM", "SIGHUP"):  # unwind, so that no half-written file stays behind
+    for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(BY_SIGNAL + number))
+            signal.signal(getattr(signal, name), leave_at_once)
     outputs = Outputs.of(options)
     is_headless = options.headless or options.json or options.plot or options.figure
     is_headless = is_headless or not has_screen()

@@ -38,6 +38,9 @@ class Origin(NamedTuple):
     read_x: Callable[[str], list[tuple[str, float]]] | None = None
 
 
+TYPED_IN = Origin()
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     origin: Origin
@@ -55,7 +58,7 @@ class Dataset:
         cls,
         x: Floats,
         y: Floats,
-        origin: Origin = Origin(),
+        origin: Origin = TYPED_IN,
         line_of: Callable[[int], int] = lambda row: row + 1,
     ) -> "Dataset":
         """Keep the rows whose x and y are both finite, and refuse what no line can fit."""

@@ -89,5 +89,5 @@ def _cells(column: NDArray[Any]) -> list[bytes]:
 
     if column.dtype.kind == "U":
         return [(f'"{text}"' if "," in text else text).encode() for text in column.tolist()]
-    text = orjson.dumps(np.ascontiguousarray(column), option=orjson.OPT_SERIALIZE_NUMPY)
-    return text[1:-1].split(b",")
+    # Its NumPy mode can crash the process if a signal interrupts its first use.
+    return orjson.dumps(column.tolist())[1:-1].split(b",")

@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from ..errors import InputError
 from ..formatting import quoted
+from ..progress import BY_SIGNAL
 
 _drafts: set[Path] = set()
 _PEEK = 1 << 12
@@ -98,6 +99,12 @@ def discard_drafts() -> None:
     for draft in list(_drafts):
         with suppress(OSError):
             draft.unlink()
+
+
+def leave_at_once(signal_number: int, frame: object) -> None:
+    """A signal's handler that leaves no half-written file behind."""
+    discard_drafts()
+    os._exit(BY_SIGNAL + signal_number)
 
 
 @contextmanager

@@ -209,12 +209,13 @@ def _check_for_split_numbers(columns: list[Column]) -> None:
     pairs = [(a.strip(), b.strip()) for a, b in zip(*(c.sample for c in columns), strict=True)]
     spilt = [f"{a},{b}" for a, b in pairs if b[:1].isdigit()]
     whole = [a for a, b in pairs if a and not b]
-    if spilt and whole and all(re.fullmatch(r"\W*\d\d?,\d{3}(\.\d+)?", text) for text in spilt):
-        if all(re.fullmatch(r"\W*\d{3}(\.\d+)?", text) for text in whole):
-            raise InputError(
-                f"{quoted(spilt[0])} may be one number that has spilt into {quoted(columns[1].label)}. "
-                "Put quotes around it or, if it is two, give every row a value there."
-            )
+    are_thousands = all(re.fullmatch(r"\W*\d\d?,\d{3}(\.\d+)?", text) for text in spilt)
+    are_hundreds = all(re.fullmatch(r"\W*\d{3}(\.\d+)?", text) for text in whole)
+    if spilt and whole and are_thousands and are_hundreds:
+        raise InputError(
+            f"{quoted(spilt[0])} may be one number that has spilt into {quoted(columns[1].label)}. "
+            "Put quotes around it or, if it is two, give every row a value there."
+        )
 
 
 def _mark_nearby(columns: list[Column], chosen: tuple[Column, Column], separator: str) -> str:

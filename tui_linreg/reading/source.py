@@ -89,5 +89,5 @@ def decode(content: bytes, encoding: str | None = None) -> str:
     allowed = [encoding] if encoding else ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
     best = from_bytes(content, 1, 1, inf, cp_isolation=allowed, preemptive_behaviour=False).best()
     if best is None:
-        raise InputError(f"the file is not text in {encoding or 'any usual encoding'}.")
+        raise InputError(f"the file is binary, or is not in {encoding or 'any usual encoding'}.")
     return str(best)

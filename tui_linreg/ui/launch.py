@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..errors import AmbiguityError
-from ..output.saving import discard_drafts
+from ..output.saving import discard_drafts, leave_at_once
 from ..progress import BY_SIGNAL, PATIENCE, progress_line
 from ..reading import ColumnsNeededError
 from ..session.course import Course
@@ -63,10 +63,7 @@ async def _run_until_signalled(app: "LinregApp") -> None:
 
     def hang_up(number: int, frame: object) -> None:
         """If the terminal is gone there is nothing to restore, and a write to it could block."""
-        if os.isatty(1):
-            return stop(number, frame)
-        discard_drafts()
-        os._exit(BY_SIGNAL + number)
+        (stop if os.isatty(1) else leave_at_once)(number, frame)
 
     handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}
     if sys.platform != "win32":
