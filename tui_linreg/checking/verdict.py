@@ -4,20 +4,24 @@ from dataclasses import dataclass, field
 from textwrap import fill
 from typing import Any
 
-import numpy as np
-
 from ..analysis.diagnosis import Verdict as Health
 from ..analysis.diagnosis import diagnose
 from ..engine.recipe import COSTS, Recipe
 from ..engine.run import Run
 from ..formatting import brief, counted
-from ..output.working import working
 from ..session.plan import Plan
 from .conventions import GRADIENTS, STANDARDIZED
+from .differences import (
+    first_difference,
+    is_a_near_miss,
+    last_right,
+    shown,
+    steps_made,
+    steps_wanted,
+)
 from .faults import COST_ONLY, LEARNING_RATE, STEP_COUNT
 from .layouts import Layout
-from .log import Number
-from .matching import FLOAT32, Found, Match, match
+from .matching import FLOAT32, Found, Match
 from .program import Program, Role
 
 _ROUND_NUMBERS = 6  # digits of a start and an α; any more may be rounded, and cause a difference
@@ -44,6 +48,10 @@ class Verdict:
     match: Match | None = field(default=None, repr=False)
     reference: Program | None = field(default=None, repr=False)  # what it should have been
 
+    @property
+    def is_right(self) -> bool:
+        return self.verdict == "right"
+
     def to_dict(self) -> dict[str, Any]:
         names = "verdict", "faults", "first_wrong_step", "convention", "explained", "numbers"
         return {name: getattr(self, name) for name in (*names, "cannot_rule_out", "message")}
@@ -55,13 +63,8 @@ class Verdict:
         return "\n".join(line if line[:1] == " " else fill(line, 100) for line in lines)
 
 
-def right_or_miscounted(
-    found: Match, plan: Plan, alike: list[str], is_brief: bool = False
-) -> Verdict:
-    if _steps_made(found, plan) is not None:
-        return Verdict("wrong", "") if is_brief else wrong(found, plan)
-    if is_brief:
-        return Verdict("right", "")
+def right(found: Match, plan: Plan, alike: list[str]) -> Verdict:
+    """`alike` names the faults that would have printed the same numbers."""
     program, details = found.program, []
     run = Run(program.data, program.recipe.but(steps=None))
     run.advance(min(found.last_step, 100_000) if program.is_textbook else 0)
@@ -82,14 +85,14 @@ def right_or_miscounted(
 
 def wrong(found: Match, plan: Plan) -> Verdict:
     program, (m, b) = found.program, plan.display.names
-    made = _steps_made(found, plan)
+    made = steps_made(found, plan)
     faults = [*program.faults, *[STEP_COUNT] * (made is not None)]
     recipe = program.recipe.but(lr=plan.given["lr"]) if LEARNING_RATE in faults else program.recipe
     reference = program.but(
         recipe=recipe, faults=(), rivals=program.rivals * (recipe is program.recipe)
     )
     costs = [one for one in found.found if one.printable.role in (Role.WRONG_COST, Role.COST)]
-    wanted = _steps_wanted(found, plan) or 0
+    wanted = steps_wanted(found, plan) or 0
     facts = {
         "m": m,
         "b": b,
@@ -102,7 +105,7 @@ def wrong(found: Match, plan: Plan) -> Verdict:
         else "",
     }
     message = ". Also, ".join(fault.cause.format(**facts) for fault in faults) + "."
-    step, details = _first_difference(found, reference, plan)
+    step, details = first_difference(found, reference, plan)
     if step is None and made is not None:
         step = min(made, wanted) + 1
         theirs, ours = (reference.path(at)[at] for at in (made, wanted))
@@ -116,7 +119,7 @@ def wrong(found: Match, plan: Plan) -> Verdict:
     )
 
 
-def doubtful(found: Match, plan: Plan) -> Verdict:
+def doubtful(found: Match) -> Verdict:
     names = " and ".join(fault.name or "a fault" for fault in found.program.faults)
     message = f"a right run of an unusual kind fits this log, and so does {names}. {_WHAT_TO_PRINT}"
     return Verdict("unknown", message, explained=found.explained, numbers=found.layout.total)
@@ -131,13 +134,13 @@ def unexplained(closest: Match | None, layout: Layout, plan: Plan) -> Verdict:
     elif closest and closest.is_complete:
         message = "the log agrees with a right run, but has too few digits or steps to be sure."
     elif closest and closest.evidence >= 6 and closest.program.fitted_digits <= _ROUND_NUMBERS:
-        step, details = _first_difference(closest, closest.program, plan)
+        step, details = first_difference(closest, closest.program, plan)
         rows = [int(one.agrees.argmin()) for one in closest.found if not one.agrees.all()]
         if rows and layout.restarts_at and min(rows) >= layout.restarts_at:
             message = "the log holds several runs, and the first is right. Check one at a time."
         elif closest.stray_cost and not rows:
             cost = closest.stray_cost
-            text = f"the updates are right, but the printed cost, such as {_shown(cost)} "
+            text = f"the updates are right, but the printed cost, such as {shown(cost)} "
             text += f"on line {cost.line}, is not the mean or the sum of squared errors."
             first = min(int(one.steps[0]) for one in closest.found if one.steps.max())
             return _about(
@@ -148,17 +151,17 @@ def unexplained(closest: Match | None, layout: Layout, plan: Plan) -> Verdict:
                 faults=[COST_ONLY.name],
                 first_wrong_step=first,
             )
-        elif layout.may_be_float32 and _is_a_near_miss(closest):
+        elif layout.may_be_float32 and is_a_near_miss(closest):
             message = "the log drifts slightly from a right run, as 32-bit floats may make it."
-        elif step and _last_right(closest, step) > bool(closest.program.fitted_digits):
-            text = f"the log is right up to step {_last_right(closest, step):,}, "
+        elif step and last_right(closest, step) > bool(closest.program.fitted_digits):
+            text = f"the log is right up to step {last_right(closest, step):,}, "
             text += "and no known cause explains the rest."
             return _about(
                 closest, closest.program, "wrong", text, first_wrong_step=step, details=details
             )
         elif closest.strays and not rows:
             stray = closest.strays[0].numbers[0]
-            message = f"part of the log is right, but not {_shown(stray)} on line {stray.line} "
+            message = f"part of the log is right, but not {shown(stray)} on line {stray.line} "
             message += "and the numbers below it."
     count = closest.explained if closest and closest.evidence >= 4 else 0
     return Verdict("unknown", f"{message} {_WHAT_TO_PRINT}", explained=count, numbers=layout.total)
@@ -220,106 +223,3 @@ def _or_doubled(program: Program, plan: Plan) -> str:
     return (
         "" if "cost" in plan.given else f" (or {brief(2 * program.recipe.lr)} with a 1/n gradient)"
     )
-
-
-def _steps_wanted(found: Match, plan: Plan) -> int | None:
-    return plan.given.get("steps", None if found.columns else found.layout.claimed_steps)  # type: ignore[no-any-return]
-
-
-def _steps_made(found: Match, plan: Plan) -> int | None:
-    """How many it made, if that is not how many it should have."""
-    wanted = _steps_wanted(found, plan)
-    if wanted is None or (found.layout.is_cut_short and not found.alone):
-        return None
-    allowance = 0 if "steps" in plan.given else 1  # a log's own count may be from 0
-    ends = [one for one in found.alone if one.steps[0] and one.could_be_at is not None]
-    shift = found.program.shift or 0
-    moving = [one for column, one in found.columns.items() if not column.is_constant]
-    last = max((int(one.steps[-1]) - shift for one in moving or found.columns.values()), default=0)
-    if ends and last <= wanted:
-        could_be_at = ends[0].could_be_at
-        assert could_be_at is not None
-        is_there = abs(could_be_at - shift - wanted).min() <= allowance
-        return None if is_there else int(could_be_at[0]) - shift
-    stride = max((int(np.diff(one.steps).max()) for one in found.columns.values()), default=1)
-    if wanted - stride <= last <= wanted + (stride > 1):
-        return None
-    # A run that stopped early because it had arrived ends where the full one does.
-    path = found.program.path(wanted)
-    is_at_rest = last < wanted < len(path) and np.allclose(path[last], path[wanted], 1e-6, 0)
-    return None if is_at_rest else last
-
-
-def _is_a_near_miss(found: Match) -> bool:
-    loose = match(found.program, found.layout, 30 * FLOAT32, None, 0)
-    return all(one.agrees.all() for one in loose.found) and loose.explained > found.explained
-
-
-def _last_right(found: Match, wrong_step: int) -> int:
-    return max(
-        int(one.steps[one.agrees & (one.steps < wrong_step)].max(initial=0)) for one in found.found
-    )
-
-
-def _first_difference(found: Match, reference: Program, plan: Plan) -> tuple[int | None, list[str]]:
-    """The first step at which the log is not the reference, with that step's arithmetic."""
-    is_faulty = reference is not found.program
-    right = match(reference, found.layout, found.precision, None, 0) if is_faulty else found
-    differences = []
-    for one in found.found:
-        name = one.printable.name.replace(" with the same slip", "")
-        printables, table = reference.printables(one.steps, True)
-        names = [printable.name for printable in printables]
-        if name not in names or (
-            COST_ONLY in found.program.faults and one.printable.role is Role.COST
-        ):
-            name = reference.recipe.cost
-        expected = table[names.index(name)]
-        slack = np.array([n.slack + 30 * right.precision * abs(n.value) for n in one.numbers])
-        agrees = (
-            abs(expected - [number.value for number in one.numbers]) <= slack
-            if is_faulty
-            else one.agrees
-        )
-        for rival in reference.blurred if is_faulty else ():
-            blur = abs(rival.printables(one.steps, True)[1][names.index(name)] - expected)
-            agrees |= abs(expected - [number.value for number in one.numbers]) <= slack + 2 * blur
-        if not agrees.all():
-            row = int(agrees.argmin())
-            is_pull = (
-                one.printable.role is Role.OTHER and name != "R²"
-            )  # it belongs to the next step
-            differences.append(
-                (int(one.steps[row]) + is_pull, one.numbers[row], name, expected[row])
-            )
-    if not differences:
-        return None, []
-    step = min(difference[0] for difference in differences)
-    labels = dict(zip("mb", plan.display.names, strict=True))
-    lines = [f"Step {step:,} is the first that differs:"]
-    for _, number, name, value in (one for one in differences if one[0] == step):
-        label = "the cost" if name in COSTS else labels.get(name, name)
-        lines.append(
-            f"  {label}, line {number.line}: yours {_shown(number)}, expected {brief(value, 10)}"
-        )
-    return step, lines + _arithmetic(
-        reference,
-        step,
-        plan,
-        all(d[2] in COSTS for d in differences) and COST_ONLY in found.program.faults,
-    )
-
-
-def _arithmetic(reference: Program, step: int, plan: Plan, is_of_the_cost: bool) -> list[str]:
-    if reference.counts_epochs:
-        return []
-    at = step if is_of_the_cost else max(0, step - 1)
-    run = Run(reference.data, reference.recipe.but(steps=max(at, reference.recipe.length)))
-    run.advance(at)
-    _, groups = working(run.step(run.last_step), plan.display.names)
-    groups = groups[:1] if is_of_the_cost or step == 0 else groups[1:]
-    return ["Worked, as it should be:", *(f"  {text}" for group in groups for text in group)]
-
-
-def _shown(number: Number) -> str:
-    return brief(number.value, min(10, max(1, round(number.digits + 0.5))))

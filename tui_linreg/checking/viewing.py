@@ -43,7 +43,7 @@ def session_for(data: Dataset, plan: Plan, verdict: Verdict, name: str, report: 
     text = verdict.message + (
         f" Step {wrong:,} is the first that differs." if wrong is not None else ""
     )
-    title, is_right = f"{name} is {verdict.verdict}:", verdict.verdict == "right"
+    title, is_right = f"{name} is {verdict.verdict}:", verdict.is_right
     session.comparison = Comparison(
         title, text, report, is_right, curve, printed, wrong and wrong * every
     )

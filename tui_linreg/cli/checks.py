@@ -44,28 +44,28 @@ def run_checks(request: Request, names: list[str], outputs: Outputs) -> int:
             print(report)
         if outputs.plot:
             outputs.print_charts(session)
-        return int(verdict.verdict != "right")
+        return int(not verdict.is_right)
 
     outputs.refuse_several("log")
     if request.plan.varied:
         raise InputError("A log is checked against one run, so give no list of values.")
-    results, has_failed = [], False
+    results, failures = [], []
     with progress_line("Checking") as progress:
         for number, name in enumerate(names):
             progress(number / len(names))
             try:
                 verdict = _checked(request, data, name, _read(name, outputs)[0])[0]
             except InputError as error:
-                verdict, has_failed = Verdict("unreadable", str(error)), True
+                verdict = Verdict("unreadable", str(error))
+                failures.append(verdict.message)
             results.append((name, verdict))
     if outputs.json:
         print_json([_as_json(request, name, verdict) for name, verdict in results], as_list=True)
     else:
         print(_table(results))
-    for _, verdict in results:
-        if verdict.verdict == "unreadable":
-            complain(verdict.message)
-    return BAD_INPUT if has_failed else int(any(one.verdict != "right" for _, one in results))
+    for message in failures:
+        complain(message)
+    return BAD_INPUT if failures else int(any(not one.is_right for _, one in results))
 
 
 def with_log(request: Request, name: str, outputs: Outputs) -> Request:
@@ -126,7 +126,7 @@ def _table(results: list[tuple[str, Verdict]]) -> str:
     rows = [("log", "verdict", "step", "why")]
     for name, verdict in results:
         step = "" if verdict.first_wrong_step is None else str(verdict.first_wrong_step)
-        is_plain = verdict.verdict == "right" and verdict.convention
+        is_plain = verdict.is_right and verdict.convention
         why = ", ".join(verdict.faults) or (
             verdict.convention if is_plain else verdict.message.split(". ")[0]
         )
