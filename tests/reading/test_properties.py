@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import random
 
 import pytest
@@ -74,7 +75,7 @@ def garbage(seed):
     return bytes(content)
 
 
-@pytest.mark.parametrize("block", range(8))
+@pytest.mark.parametrize("block", range(int(os.environ.get("FUZZ_ROUNDS", "8"))))
 def test_arbitrary_bytes_give_points_or_our_own_error(read, block):
     outcomes = set()
     for seed in range(100 * block, 100 * block + 100):

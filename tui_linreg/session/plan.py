@@ -97,6 +97,8 @@ def _check_together(given: dict[str, Any], varied: list[str], as_keywords: bool)
         raise InputError(f"At most {MAX_RACERS} runs can be compared at once.")
     if varied and given.get("changes"):
         raise InputError("A race cannot have changes by step.")
+    if given.get("changes"):  # a setting that is idle at first may be woken by one
+        return
     for name in _STOPPING:
         if given.get("steps") is not None and given.get(name) is not None:
             raise InputError(
@@ -104,7 +106,7 @@ def _check_together(given: dict[str, Any], varied: list[str], as_keywords: bool)
                 f"so it cannot go with {spelled(name)}."
             )
     for name, implied in _TUNES.items():
-        if name in given and not given.get("changes"):
+        if name in given:
             chosen = listed(given.setdefault("optimizer", implied))
             users = [key for key, optimizer in OPTIMIZERS.items() if optimizer.reads == name]
             if not set(chosen) & set(users):

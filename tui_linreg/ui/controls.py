@@ -71,7 +71,7 @@ class Controls:
         if self.session.leg.is_plain:
             self.set("lr", recommended_plain_rate(self.session.leg))
         else:
-            self.player.after_sweep = lambda sweep: self.set("lr", sweep.rates[sweep.best])
+            self.player.after_sweep = lambda lr: self.app.call_later(self.act, ("set", "lr", lr))
 
     def toggle_race(self) -> None:
         if self.session.is_race:

@@ -6,7 +6,6 @@ from math import inf
 from time import perf_counter
 from typing import Protocol
 
-from ..analysis.trial import Trial
 from ..session.editing import Editor
 from ..session.lessons import Lesson
 from ..session.pacing import auto_speed
@@ -38,7 +37,7 @@ class Player:
         self.session, self.lesson, self.editor = session, lesson, Editor(session)
         self.mode = Mode.WATCH
         self.playing = not (paused or session.ending)
-        self.after_sweep: Callable[[Trial], None] | None = None
+        self.after_sweep: Callable[[float], object] | None = None  # told the best α
         session.hides_answer = lesson is not None
         self._goal: int | None = None  # a step to hurry to and pause at
         self._owed = 0.0  # the part of a step that is due
@@ -144,7 +143,7 @@ class Player:
             sweep = session.foresight.sweep(session.leg) if self.after_sweep else None
             if self.after_sweep and sweep and (sweep.is_done or sweep.arrived.any()):
                 then, self.after_sweep = self.after_sweep, None
-                then(sweep)
+                then(float(sweep.rates[sweep.best]))
             elif trial is None:
                 return has_worked
             elif not trial.is_done:
