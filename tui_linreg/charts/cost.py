@@ -25,7 +25,7 @@ def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Cha
     least = max(_RESOLUTION * problem.typical_cost, 1e-320)
 
     def height(values: Floats) -> Floats:
-        values = values.clip(least if is_log else 0, LARGEST)
+        values = np.nan_to_num(values, nan=LARGEST).clip(least if is_log else 0, LARGEST)
         return np.log10(values) if is_log else values
 
     def place(curve: Curve) -> tuple[Floats, Floats]:

@@ -29,9 +29,11 @@ def _slice(session: Session, which: int) -> Chart:
     def cost(values: Floats) -> Floats:
         fixed = np.full(len(values), step.line[1 - which])
         m, b = (fixed, values) if which else (values, fixed)
-        return bowl.cost(m, b).clip(0, LARGEST)
+        return np.nan_to_num(bowl.cost(m, b), nan=LARGEST).clip(0, LARGEST)
 
-    vertex = here - slope / (2 * bowl.weight * mean_square)
+    vertex = float(
+        np.clip(np.nan_to_num(here - slope / (2 * bowl.weight * mean_square)), -1e300, 1e300)
+    )
     first = max(0, session.step - _HOPS) if problem.hold else session.step
     past = np.array([session.run.line(number)[which] for number in range(first, session.step + 1)])
     hop = np.array([here, here if session.ending else step.lands[which]])
@@ -39,7 +41,7 @@ def _slice(session: Session, which: int) -> Chart:
     seen = np.append(past, [hop[1], session.leg.start[which] if problem.hold else here])
     least = max(_NARROWEST * problem.spread_y / sqrt(mean_square), 1e-13 * abs(vertex), 1e-300)
     reach = round_up(min(max(float(np.nanmax(abs(seen - vertex))), least) * 1.15, 1e300), _SIZES)
-    centre = round(vertex / reach * 4) * reach / 4
+    centre = round(vertex / reach * 4) * (reach / 4)
     x_range = padded(centre - reach, centre + reach, 0.06)
     rise = round_up(min(max(bowl.weight * mean_square * reach * reach, 1e-300), 1e300), _SIZES)
     bottom = floor(min(float(cost(np.array([vertex]))[0]) / rise, 1e15) * 4) * rise / 4

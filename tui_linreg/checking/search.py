@@ -1,6 +1,7 @@
 """Trying programs against a log until one explains it, and weighing rival explanations."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .verdict import Verdict, doubtful, right, unexplained, wrong
 
 # Digits that must agree, beyond those spent on fitting, to call a log right and to name a fault.
 TO_CLEAR, TO_ACCUSE = 4.0, 5.0
+_MOST_TRIED = 1500  # pairs of a program and a layout, in each stage
 _FAR, _NEAR = 130_000, 16_000  # steps searched for an end that the log does not number
 
 
@@ -115,7 +117,8 @@ class _Search:
     ) -> Match | None:
         """The first that explains the whole log and, if there is one, makes the right steps."""
         miscounted = None
-        for program in filter(lambda one: one.is_possible, programs):
+        possible = (program for program in programs if program.is_possible)
+        for program in islice(possible, _MOST_TRIED // len(self._layouts)):
             can_search = program.is_textbook and program.recipe.start == self._recipe.start
             for layout in self._layouts:
                 found = match(program, layout, precision, self._recipe.steps, horizon * can_search)

@@ -167,7 +167,8 @@ def _repaired(table: Table, row: Row) -> list[str]:
 
 def _realigned(table: Table, line: str, found: list[str]) -> list[str]:
     """A space-separated row with a gap, or with a space inside a cell."""
-    columns, spans = table.layout.columns, table.layout.spans
+    columns = table.layout.columns
+    spans = table.layout.spans[: len(columns)]
     if not any(kind_of(cell).is_value for cell in found):
         return found
     used = [column.kind is not Kind.MISSING for column in columns]

@@ -27,6 +27,7 @@ _VIEWERS_OWN = ("speed", "plain")  # settings that outlast a change of data
 class LinregApp(App[None]):
     TITLE = "tui-linreg"
     CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False  # Textual crashes if a selection begins on a dialog that is closing
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         Binding("ctrl+z", "suspend_process", priority=True),

@@ -20,7 +20,6 @@ from ..theme import Palette, palette_of
 class Pane(Widget):
     """It draws its own edges: Textual's borders and padding would cost a quarter of a frame."""
 
-    ALLOW_SELECT = False
     BOXED = True
 
     class Asked(Message):
