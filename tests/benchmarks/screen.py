@@ -139,7 +139,7 @@ def long_lived(inputs):
         terminal.until(lambda: b"step limit" in terminal.frames[-1][1], timeout=300)
         yield "Finished", idle(terminal)
         yield "Memory added by ten million steps", f"{megabytes(terminal) - before:.0f} MB"
-        jumps = latencies(terminal, [("\x1b[H", "▸       0"), ("\x1b[F", "▸10000000")], 25)
+        jumps = latencies(terminal, [("\x1b[H", "▸    0"), ("\x1b[F", "▸10000000")], 25)
         yield "Home and End in that run", "median {} ms, 99th percentile {} ms".format(*jumps)
         terminal.send("\x1b[H<< ")
         yield "Replaying that run", f"{frame_rate(terminal)} frames/s"
