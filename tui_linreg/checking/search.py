@@ -19,7 +19,7 @@ from .verdict import Verdict, doubtful, right, unexplained, wrong
 
 # Digits that must agree, beyond those spent on fitting, to call a log right and to name a fault.
 TO_CLEAR, TO_ACCUSE = 4.0, 5.0
-_MOST_TRIED = 1500  # pairs of a program and a layout, in each stage
+_MOST_TRIED = 1500  # matches in a stage, where guesses at α would multiply the candidates
 _FAR, _NEAR = 130_000, 16_000  # steps searched for an end that the log does not number
 
 
@@ -118,7 +118,8 @@ class _Search:
         """The first that explains the whole log and, if there is one, makes the right steps."""
         miscounted = None
         possible = (program for program in programs if program.is_possible)
-        for program in islice(possible, _MOST_TRIED // len(self._layouts)):
+        most = None if "lr" in self._plan.given else _MOST_TRIED // len(self._layouts)
+        for program in islice(possible, most):
             can_search = program.is_textbook and program.recipe.start == self._recipe.start
             for layout in self._layouts:
                 found = match(program, layout, precision, self._recipe.steps, horizon * can_search)
