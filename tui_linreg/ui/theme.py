@@ -57,7 +57,7 @@ _SIXTEEN = {
     Ink.WARN: ("yellow", "bright_magenta"),
     Ink.BAD: ("bright_red", "red"),
     Ink.OTHER: ("bright_magenta", "magenta"),
-    Ink.FAINT: ("bright_black", "bright_black"),
+    Ink.FAINT: ("white", "bright_black"),  # on a dark ground, bright black can be no colour at all
     Ink.MUTED: ("white", "bright_black"),
 }
 

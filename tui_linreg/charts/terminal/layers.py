@@ -207,7 +207,7 @@ def _bands(canvas: Canvas, bands: Bands, can_shade: bool) -> None:
 def _drawn_bands(bands: Bands, x_axis: Axis, y_axis: Axis, plain: bool, can_shade: bool) -> Canvas:
     canvas = Canvas(x_axis, y_axis, plain)
     if not can_shade:
-        for level in bands.levels[1::2]:
+        for level in bands.levels[::2]:  # those that get labels
             canvas.stroke(*canvas.place(*bands.outline(level)), Ink.FAINT, ".")
         return canvas
     x = x_axis.value((np.arange(canvas.columns) + 0.5) / canvas.columns)
