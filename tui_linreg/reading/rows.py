@@ -58,6 +58,8 @@ def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iter
                 rest = chain([raw + "\n"], source)
                 cells = next(csv.reader(rest, delimiter=separator, skipinitialspace=True))
             except csv.Error as error:
+                if "NUL" in str(error):  # only Python 3.10's csv module refuses it
+                    raise InputError("the file is binary. Save it as CSV or .xlsx.") from error
                 raise InputError(f"line {line} opens a quote that it does not close.") from error
             raw = text[begin:start].rstrip("\n")
         else:

@@ -40,8 +40,7 @@ def figure_file(session: Session, names: list[str], kind: str, progress: Progres
         progress(number / len(steps))
         session.select(step, shown)
         figure = figure_of(panels_of(session, names), remark_on(session), is_frame=True)
-        size = (figure.get_size_inches() * 90).round().astype(int).tolist()
-        frames.append(Image.frombytes("RGBA", size, image_of(figure, "rgba", 90)).convert("RGB"))
+        frames.append(Image.open(BytesIO(image_of(figure, "png", 90))).convert("RGB"))
     film, durations = BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     frames[0].save(film, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return film.getvalue()
