@@ -22,7 +22,7 @@ def test_a_rewound_and_recomputed_run_is_the_same_bit_for_bit():
     while not session.ending:
         session.forward(37)
     assert path_of(session.run) == original
-    assert session.run.turns == [0]
+    assert session.run.phase_starts == [0]
 
 
 def test_a_new_rate_applies_from_the_next_step():
@@ -121,14 +121,14 @@ def test_each_tolerance_press_changes_where_the_run_stops(data, stop):
         session.restart()
         session.forward()
         stops.append(session.step)
-        looser = next_tolerance(session.leg, up=True)
+        looser = next_tolerance(session.phase, up=True)
         if looser == session.recipe.tol:
             break
         session.tune(tol=looser)
     assert len(stops) > 4
     assert stops == sorted(set(stops), reverse=True)
     for _ in range(40):
-        session.tune(tol=next_tolerance(session.leg, up=False))
+        session.tune(tol=next_tolerance(session.phase, up=False))
     assert session.recipe.tol is None
 
 

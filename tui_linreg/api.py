@@ -53,7 +53,7 @@ class Result:
         if ((values < low) | (values > high)).any():
             message = f"Extrapolating: the data's x runs from {low:g} to {high:g}."
             warnings.warn(message, PredictionWarning, stacklevel=2)
-        heights = height_at(session.leg, session.run.line(session.step), values)
+        heights = height_at(session.phase, session.run.line(session.step), values)
         return heights if np.ndim(x) else float(heights)
 
     def plot(self, charts: str | list[str] = "fit,cost") -> "Figure":

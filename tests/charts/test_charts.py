@@ -245,7 +245,7 @@ def test_with_a_held_parameter_the_hops_gather_on_one_parabola():
 
 def test_the_map_of_rates():
     session = session_of()
-    while session.foresight.work(session.run, session.leg, wants_sweep=True):
+    while session.foresight.work(session.run, session.phase, wants_sweep=True):
         pass
     crawls, diverges = layers("rates", session, Zone)
     assert 10 ** diverges.limits[0] == pytest.approx(0.0254518, rel=1e-5)

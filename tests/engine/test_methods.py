@@ -67,10 +67,12 @@ def test_every_combination_matches_a_literal_loop(seed):
 @pytest.mark.parametrize(("count", "size"), [(10, 4), (10, 1), (20_000, 7000)])
 def test_an_epoch_visits_every_point_once_in_an_order_set_by_the_seed(count, size):
     def epochs(**options):
-        leg = session_of(np.arange(count), np.arange(count), batch_size=size, lr=1, **options).leg
+        phase = session_of(
+            np.arange(count), np.arange(count), batch_size=size, lr=1, **options
+        ).phase
         per = -(-count // size)
         return [
-            np.concatenate([leg.batch_at(e * per + k) for k in range(per)]).tolist()
+            np.concatenate([phase.batch_at(e * per + k) for k in range(per)]).tolist()
             for e in (0, 1, 5000)
         ]
 
@@ -81,7 +83,7 @@ def test_an_epoch_visits_every_point_once_in_an_order_set_by_the_seed(count, siz
 
 
 def test_the_shuffles_are_the_same_on_every_machine():
-    assert session_of(batch_size=5, lr=1).leg.batch_at(0).tolist() == [3, 6, 0, 2, 1]
+    assert session_of(batch_size=5, lr=1).phase.batch_at(0).tolist() == [3, 6, 0, 2, 1]
 
 
 @pytest.mark.parametrize("seed", range(18))
@@ -145,7 +147,7 @@ def test_small_batches_diverge_exactly_when_an_epoch_stretches_the_error(rate, s
         epoch = (np.eye(2) - rate * 2 * rows.T @ rows / len(rows)) @ epoch
     grows = abs(np.linalg.eigvals(epoch)).max() > 1
     session = session_of(batch_size=size, shuffle=False, lr=rate)
-    while session.foresight.work(session.run, session.leg, wants_sweep=False):
+    while session.foresight.work(session.run, session.phase, wants_sweep=False):
         pass
     assert (session.diagnosis().verdict.value == "diverging") == grows
     session.finish()
@@ -176,7 +178,7 @@ def test_with_no_rate_every_method_gets_near(optimizer, size):
 
 @pytest.mark.parametrize("options", [{}, {"optimizer": "adam"}, {"batch_size": 2}, {"tol": 2000}])
 def test_the_sweep_says_what_each_rate_would_do(options):
-    sweep = Trial.sweep(session_of(lr=1, max_iter=6000, **options).leg).finish()
+    sweep = Trial.sweep(session_of(lr=1, max_iter=6000, **options).phase).finish()
     for n in range(0, len(sweep.rates), 7):
         session = session_of(lr=sweep.rates[n], max_iter=6000, **options)
         session.finish()

@@ -105,11 +105,11 @@ def test_the_forecast_is_within_five_percent_of_the_steps_taken(seed):
             seed % 4
         ],
     }
-    limit = session_of(x, y, **options).leg.judge.limit
+    limit = session_of(x, y, **options).phase.stable_limit
     run = session_of(
         x, y, lr=limit * random.choice([0.02, 0.3, 0.5, 0.9, 0.999, 1.01]), **options
     ).run
-    predicted = forecast(run.leg).after(0)
+    predicted = forecast(run.phase).after(0)
     run.advance()
     assert predicted.steps == pytest.approx(max(1, run.last_step), rel=0.05)
     assert predicted.ending.status == run.ending.status

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.schedules import Schedule
 from ..formatting import brief
 from ..settings import MAX_STEPS
@@ -18,20 +18,20 @@ class Remedy(NamedTuple):
     reason: str
 
 
-def remedy(leg: Leg, diagnosis: Diagnosis) -> Remedy | None:
+def remedy(phase: Phase, diagnosis: Diagnosis) -> Remedy | None:
     """For a method with no formula, this runs a sweep over α."""
-    recipe = leg.recipe
+    recipe = phase.recipe
     if diagnosis.fix is Fix.RATE:
-        rate = recommended_rate(leg)
+        rate = recommended_rate(phase)
         if rate != recipe.lr:
             return Remedy(
-                {"lr": rate}, "near the fastest α" if leg.is_plain else "the best α tried"
+                {"lr": rate}, "near the fastest α" if phase.is_plain else "the best α tried"
             )
     if diagnosis.fix is Fix.STANDARDIZE:
-        rate = round_bowl_rate(Leg.opening(leg.data, recipe.but(standardize=True)))
+        rate = round_bowl_rate(Phase.opening(phase.data, recipe.but(standardize=True)))
         return Remedy({"standardize": True, "lr": rate}, "which makes the bowl round")
     if diagnosis.fix is Fix.SCHEDULE:
-        reason = "which shrinks α as it goes" + (", or a larger batch" if leg.batches else "")
+        reason = "which shrinks α as it goes" + (", or a larger batch" if phase.batches else "")
         return Remedy({"schedule": Schedule("cosine")}, reason)
     if diagnosis.fix is Fix.TIGHTEN:
         return Remedy({"tol": None}, "which runs to the minimum, or a smaller tolerance")
@@ -40,10 +40,10 @@ def remedy(leg: Leg, diagnosis: Diagnosis) -> Remedy | None:
     return Remedy({"max_iter": min(10 * recipe.max_iter, MAX_STEPS)}, "which gives it longer")
 
 
-def round_bowl_rate(leg: Leg) -> float:
-    if not leg.is_plain:
-        return recommended_rate(leg)
-    weight = leg.problem.bowl.weight
+def round_bowl_rate(phase: Phase) -> float:
+    if not phase.is_plain:
+        return recommended_rate(phase)
+    weight = phase.problem.bowl.weight
     rate = float(brief(ROUND_BOWL_RATE / max(weight, 1), 1))
-    is_timid = Leg.opening(leg.data, leg.recipe.but(lr=rate)).judge.loses_digits
+    is_timid = Phase.opening(phase.data, phase.recipe.but(lr=rate)).rules.loses_digits
     return float(brief(BOLD_RATE / weight, 2)) if is_timid else rate

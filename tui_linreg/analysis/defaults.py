@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..engine.dataset import Dataset
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.recipe import Recipe
 from ..formatting import brief
 from .forecast import forecast
@@ -25,7 +25,7 @@ def choose(
     data: Dataset, recipes: list[Recipe], standardize: bool | None
 ) -> tuple[list[Recipe], Reasons]:
     """Give each recipe an α. All get the same scaling, so that a race is fair."""
-    opening = Leg.opening(data, recipes[0])
+    opening = Phase.opening(data, recipes[0])
     why = _why_raw_fails(data, recipes[0]) if standardize is None else ""
     if why:
         recipes = [recipe.but(standardize=True) for recipe in recipes]
@@ -44,15 +44,15 @@ def choose(
 def _why_raw_fails(data: Dataset, recipe: Recipe) -> str:
     """Judged by plain descent, so that a change of method alone does not change the bowl."""
     plain = Recipe(cost=recipe.cost, start=recipe.start, hold=recipe.hold, edits=recipe.edits)
-    is_plain = Leg.opening(data, recipe).is_plain
+    is_plain = Phase.opening(data, recipe).is_plain
     if is_plain:
         plain = recipe.but(steps=None)
-    leg = Leg.opening(data, plain)
-    if leg.judge.unstable:
-        fate = f"diverge (it is stable below {brief(leg.judge.limit or 0, 3)})"
-    elif not forecast(leg).converges_within(FORECAST_MARGIN * plain.max_iter):
+    phase = Phase.opening(data, plain)
+    if phase.is_unstable:
+        fate = f"diverge (it is stable below {brief(phase.stable_limit or 0, 3)})"
+    elif not forecast(phase).converges_within(FORECAST_MARGIN * plain.max_iter):
         fate = f"not finish safely in {plain.max_iter:,} steps"
-    elif leg.judge.loses_digits:
+    elif phase.rules.loses_digits:
         fate = "lose digits to rounding"
     else:
         return ""
@@ -63,19 +63,21 @@ def _plain_rate(data: Dataset, recipe: Recipe) -> tuple[Recipe, str]:
     """The usual α, unless it fails even in a round bowl."""
     if not recipe.standardize:
         return recipe, ""
-    leg, usual, why = Leg.opening(data, recipe), brief(recipe.lr), ""
-    weight = leg.problem.bowl.weight
+    phase, usual, why = Phase.opening(data, recipe), brief(recipe.lr), ""
+    weight = phase.problem.bowl.weight
     if recipe.lr * weight > 2 * BOLD_RATE:
         recipe = recipe.but(lr=float(brief(recipe.lr / weight, 1)))
         why = f"a cost summed over {data.count:,} points is too steep for {usual}"
-    if Leg.opening(data, recipe).judge.loses_digits:
+    if Phase.opening(data, recipe).rules.loses_digits:
         recipe = recipe.but(lr=float(brief(BOLD_RATE / weight, 2)))
         why = f"rounding would swallow the last steps at {usual}"
     return recipe, why
 
 
 def _tuned(data: Dataset, recipe: Recipe) -> tuple[Recipe, bool]:
-    leg = Leg.opening(data, recipe)
-    sweep = Trial.sweep(leg).finish(until_one_arrives=True)
-    is_near = sweep.arrived.any() or sweep.excess[sweep.best] <= NEAR_ENOUGH * leg.problem.unit_cost
+    phase = Phase.opening(data, recipe)
+    sweep = Trial.sweep(phase).finish(until_one_arrives=True)
+    is_near = (
+        sweep.arrived.any() or sweep.excess[sweep.best] <= NEAR_ENOUGH * phase.problem.unit_cost
+    )
     return recipe.but(lr=float(sweep.rates[sweep.best])), bool(is_near)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..descent import Floats
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.problem import Problem
 from ..engine.recipe import Recipe
 from ..engine.step import Pair
-from ..engine.stopping import Ending, Judge, Lines, Status
+from ..engine.stopping import Ending, Lines, Status, StoppingRules
 
 HORIZON = 1e15
 _PROBES = np.geomspace(1, HORIZON, 256).round()
@@ -29,14 +29,14 @@ class Forecast(NamedTuple):
         return self._replace(steps=max(1, self.steps - steps))
 
 
-def forecast(leg: Leg, origin: Pair | None = None) -> Forecast:
+def forecast(phase: Phase, origin: Pair | None = None) -> Forecast:
     """The steps from `origin` (by default the start) until a rule fires, whatever the limit."""
-    return _forecast(leg.problem, leg.recipe, origin or leg.start)
+    return _forecast(phase.problem, phase.recipe, origin or phase.start)
 
 
 @lru_cache(maxsize=64)
 def _forecast(problem: Problem, recipe: Recipe, origin: Pair) -> Forecast:
-    judge = Judge(problem, recipe.but(steps=None), False, recipe.lr)
+    judge = StoppingRules(problem, recipe.but(steps=None), False, recipe.lr)
     probes, outcome = _PROBES, Forecast(np.inf, Ending.NONE)
     while hit := judge.first_ending(
         _after(probes, problem, recipe.lr, origin),

@@ -18,7 +18,7 @@ _MOST_CHANGES = 40
 
 
 def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Chart]:
-    recipe, problem, at = session.recipe, session.leg.problem, session.current.at
+    recipe, problem, at = session.recipe, session.phase.problem, session.current.at
     symbol, lowest = recipe.cost_function.symbol, problem.bowl.lowest_cost
     scale = session.display.cost_scale or usual_scale
     is_excess, is_log = scale == "above-minimum", scale != "linear"
@@ -50,7 +50,7 @@ def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Cha
             framed.append(y)
             longest = max(longest, float(x[-1]))
     turns = np.array(
-        [turn for turn in session.run.turns[1:][-_MOST_CHANGES:] if turn <= session.step]
+        [turn for turn in session.run.phase_starts[1:][-_MOST_CHANGES:] if turn <= session.step]
     )
     if len(turns) and not session.is_race:
         there = session.run.positions(turns)

@@ -17,8 +17,8 @@ _MOST_HIGHLIGHTED = 400
 
 def fit_chart(session: Session) -> list[Chart]:
     data, display, step = session.data, session.display, session.current
-    at, (best_slope, best_intercept) = step.at, session.leg.problem.exact_line
-    asked = predictions(session.leg, step.line, session.predicted_at)
+    at, (best_slope, best_intercept) = step.at, session.phase.problem.exact_line
+    asked = predictions(session.phase, step.line, session.predicted_at)
     x_values = [*data.x_range, *(one.x for one in asked)]
     x_range = padded(min(x_values), max(x_values), 0.04)
     ends, y_range = np.array(padded(*x_range, 0.5)), _y_range(session, np.array(x_values))
@@ -38,7 +38,7 @@ def fit_chart(session: Session) -> list[Chart]:
         layers.append(line(*session.guess, Ink.OTHER, "your line"))
     if display.residuals or is_guessing:
         layers.append(Residuals(data, at.slope, at.intercept))
-    ink = Ink.BAD if session.leg.judge.unstable and not session.hides_answer else Ink.LINE
+    ink = Ink.BAD if session.phase.is_unstable and not session.hides_answer else Ink.LINE
     layers += [Cloud(data), line(at.slope, at.intercept, ink, "", is_main=True)]
     if step.batch is not None and not session.ending:
         some = step.batch[:_MOST_HIGHLIGHTED]
@@ -66,7 +66,7 @@ def fit_chart(session: Session) -> list[Chart]:
 def _y_range(session: Session, x: Floats) -> Range:
     """Wide enough for the start, closing in as the line does, and never wider than at first."""
     data, curve = session.data, curve_of(session.run, session.step)
-    best = predict(x, *session.leg.problem.exact_line)
+    best = predict(x, *session.phase.problem.exact_line)
     low, high = min(data.y_range[0], best.min()), max(data.y_range[1], best.max())
     span, recent = high - low or data.spread_y, lately(curve)
     first = predict(x, *session.recipe.start)

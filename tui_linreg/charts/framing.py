@@ -32,7 +32,7 @@ class Framing(NamedTuple):
 
 
 def framing(session: Session, series: list[Series], view: str) -> Framing:
-    problem = session.leg.problem
+    problem = session.phase.problem
     bowl, (best_m, best_b) = problem.surface, problem.surface.minimum
     spread_x = sqrt(bowl.variance_x)
     is_thin = spread_x < _THIN * abs(bowl.mean_x)
@@ -44,7 +44,7 @@ def framing(session: Session, series: list[Series], view: str) -> Framing:
         gaps = abs(m - best_m) / across, abs(b - best_b + shear * (m - best_m)) / up
         return min(1.1 * float(np.max(gaps)), 1e150)
 
-    widest = radius_for(*np.array([session.leg.start, problem.minimum]).T)
+    widest = radius_for(*np.array([session.phase.start, problem.minimum]).T)
     if widest < 1e9 * problem.spread_y:  # in steps, so that it holds still while a start is dragged
         widest = staged(widest, problem.spread_y * 1.3**90, problem.spread_y / 3, factor=1.3)
     radius = widest

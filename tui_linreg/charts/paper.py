@@ -13,7 +13,7 @@ def panels_of(session: Session, names: list[str], as_on_screen: bool = False) ->
     is_plain_to_see = not session.is_race and session.run.status is not Status.DIVERGED
     view = "whole" if session.display.surface == "follow" else session.display.surface
     usual = {"cost": ["linear"] * is_plain_to_see, "surface": [view], "bowl": [view]}
-    while "rates" in names and session.foresight.work(session.run, session.leg, wants_sweep=True):
+    while "rates" in names and session.foresight.work(session.run, session.phase, wants_sweep=True):
         pass
     return [
         (name, chart)

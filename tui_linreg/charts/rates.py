@@ -12,7 +12,7 @@ from .scene import Chart, Ink, Layer, Marks, Path, Rule, Scale, Zone
 
 def rates_chart(session: Session) -> list[Chart]:
     """Nothing, until the sweep is done."""
-    sweep = session.foresight.sweep(session.leg)
+    sweep = session.foresight.sweep(session.phase)
     if sweep is None or not sweep.is_done:
         return []
     powers, rate, best = np.log10(sweep.rates), session.recipe.lr, sweep.best
@@ -21,9 +21,9 @@ def rates_chart(session: Session) -> list[Chart]:
     x, stayed = Scale(limits, "α", is_log=True), ~sweep.arrived & ~sweep.diverged
     backdrop: list[Layer] = [*_zones(sweep, limits)]
     backdrop.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_upright=True))
-    problem, symbol = sweep.leg.problem, session.recipe.cost_function.symbol
-    if sweep.leg.is_plain and sweep.arrived.any():  # the one that the advice names
-        advised = int(abs(sweep.rates - recommended_plain_rate(sweep.leg)).argmin())
+    problem, symbol = sweep.phase.problem, session.recipe.cost_function.symbol
+    if sweep.phase.is_plain and sweep.arrived.any():  # the one that the advice names
+        advised = int(abs(sweep.rates - recommended_plain_rate(sweep.phase)).argmin())
         best = advised if sweep.arrived[advised] else best
 
     charts: list[Chart] = []
@@ -55,7 +55,7 @@ def _zones(sweep: Trial, limits: tuple[float, float]) -> list[Zone]:
     working = sweep.arrived if sweep.arrived.any() else sweep.level <= 10 * sweep.level[sweep.best]
     if first := int(working.argmax()):
         zones.append(Zone((limits[0], (powers[first - 1] + powers[first]) / 2), Ink.WARN, "crawls"))
-    limit = sweep.leg.judge.limit
+    limit = sweep.phase.stable_limit
     if limit or sweep.diverged[-1]:
         edge = len(powers) - int(sweep.diverged[::-1].argmin())
         start = log10(limit) if limit else powers[max(0, edge - 1) : edge + 1].mean()

@@ -21,7 +21,7 @@ def slices_chart(session: Session) -> list[Chart]:
 
 
 def _slice(session: Session, which: int) -> Chart:
-    step, problem, names = session.current, session.leg.problem, session.names
+    step, problem, names = session.current, session.phase.problem, session.names
     bowl, at, symbol = problem.surface, step.at, session.recipe.cost_function.symbol
     here, slope = step.line[which], (at.m_gradient, at.b_gradient)[which]
     mean_square = 1.0 if which else bowl.variance_x + bowl.mean_x * bowl.mean_x
@@ -38,7 +38,7 @@ def _slice(session: Session, which: int) -> Chart:
     past = np.array([session.run.line(number)[which] for number in range(first, session.step + 1)])
     hop = np.array([here, here if session.ending else step.lands[which]])
     # Everything about the view moves in round steps, so that the axes hold still.
-    seen = np.append(past, [hop[1], session.leg.start[which] if problem.hold else here])
+    seen = np.append(past, [hop[1], session.phase.start[which] if problem.hold else here])
     least = max(_NARROWEST * problem.spread_y / sqrt(mean_square), 1e-13 * abs(vertex), 1e-300)
     reach = round_up(min(max(float(np.nanmax(abs(seen - vertex))), least) * 1.15, 1e300), _SIZES)
     centre = round(vertex / reach * 4) * (reach / 4)

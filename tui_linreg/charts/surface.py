@@ -20,7 +20,7 @@ _OUTERMOST = 1.9  # radii
 
 
 def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
-    problem, series, (m_name, b_name) = session.leg.problem, all_series(session), session.names
+    problem, series, (m_name, b_name) = session.phase.problem, all_series(session), session.names
     frame = framing(session, series, view or session.display.surface)
     layers: list[Layer] = [_bands(problem.surface, frame)]
     notes = []
@@ -56,7 +56,7 @@ def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
 def line_at(session: Session, x: float, y: float) -> Pair:
     """The slope and intercept that a place on the chart stands for."""
     frame = framing(session, all_series(session), session.display.surface)
-    return session.leg.problem.scaling.to_line(x, y - frame.shear * x)
+    return session.phase.problem.scaling.to_line(x, y - frame.shear * x)
 
 
 def _bands(bowl: Bowl, frame: Framing) -> Bands:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..descent import Floats, residuals
 from ..engine.dataset import Dataset, Indices
-from ..engine.leg import Leg, Memory
+from ..engine.phase import Memory, Phase
 from ..engine.recipe import COSTS, Recipe
 from ..errors import InputError
 from .conventions import RAW, Scaler
@@ -117,13 +117,15 @@ class Program:
         )
 
     @cached_property
-    def leg(self) -> Leg:
-        return Leg.opening(self.data, self.recipe)
+    def phase(self) -> Phase:
+        return Phase.opening(self.data, self.recipe)
 
     def advance(self, state: State, start: Any = None) -> State:
         """One printed step. It takes arrays too."""
         if not self.is_textbook:
-            *_, m, b = self.leg.walk(0, self.leg.steps_per_epoch, state[0], state[1], Memory())[0]
+            *_, m, b = self.phase.walk(0, self.phase.steps_per_epoch, state[0], state[1], Memory())[
+                0
+            ]
             return m, b, 0 * m, 0 * b
         data = self.data
         bowl = data.bowl._replace(weight=self.recipe.cost_function.weight(data.count))
@@ -213,10 +215,10 @@ class _Looping:
                 state = program.advance(state)
                 path += state[:2]
             return np.array(path + [np.nan] * (2 * last + 2 - len(path))).reshape(-1, 2)
-        every = program.leg.steps_per_epoch if program.counts_epochs else 1
+        every = program.phase.steps_per_epoch if program.counts_epochs else 1
         taken, wanted = len(path) // 2 - 1, min(last * every, _MOST_LOOPED)
         if wanted > taken:
-            steps, self._memory = program.leg.walk(
+            steps, self._memory = program.phase.walk(
                 taken, wanted - taken, path[-2], path[-1], self._memory
             )
             path += steps[2:]

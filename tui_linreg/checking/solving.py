@@ -88,7 +88,7 @@ def with_solved_rate(program: Program, layout: Layout, steps: int | None) -> Ite
     anchors = _anchors(layout, steps)
     if not anchors:
         return
-    bowl = program.leg.problem.bowl
+    bowl = program.phase.problem.bowl
     curvature, best = Curvature.of(bowl), bowl.minimum
     across, along = curvature.split(*np.subtract(program.recipe.start, best))
     weights = np.array([cost.weight(program.data.count) for cost in COSTS.values()]) / bowl.weight

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from textwrap import fill
 from typing import Any
 
-from ..analysis.diagnosis import Verdict as Health
-from ..analysis.diagnosis import diagnose
+from ..analysis.diagnosis import Behaviour, diagnose
 from ..engine.recipe import COSTS, Recipe
 from ..engine.run import Run
 from ..formatting import brief, counted
@@ -68,11 +67,11 @@ def right(found: Match, plan: Plan, alike: list[str]) -> Verdict:
     program, details = found.program, []
     run = Run(program.data, program.recipe.but(steps=None))
     run.advance(min(found.last_step, 100_000) if program.is_textbook else 0)
-    health = diagnose(run, run.last_step, run.leg, plan.display.names)
+    health = diagnose(run, run.last_step, run.phase, plan.display.names)
     message = "the log follows gradient descent."
-    has_arrived = run.position(run.last_step).excess < 1e-3 * run.leg.problem.unit_cost
-    if health.verdict is Health.DIVERGING or (
-        health.verdict is Health.CRAWLING and not has_arrived
+    has_arrived = run.position(run.last_step).excess < 1e-3 * run.phase.problem.unit_cost
+    if health.verdict is Behaviour.DIVERGING or (
+        health.verdict is Behaviour.CRAWLING and not has_arrived
     ):
         message = "the code is right, and α is the trouble."
         details.append(f"{health.headline} {health.explanation}")
@@ -172,7 +171,7 @@ def _about(found: Match, reference: Program, verdict: str, message: str, **more:
     if reference.scaler == STANDARDIZED:  # the one scaling that is an option of ours
         slope, intercept = reference.unscaled(*recipe.start)
         recipe = recipe.but(start=(float(slope), float(intercept) + 0.0), standardize=True)
-    every = reference.leg.steps_per_epoch if reference.counts_epochs else 1
+    every = reference.phase.steps_per_epoch if reference.counts_epochs else 1
     steps = recipe.steps or found.last_step * every
     recipe = recipe.but(steps=steps, max_iter=Recipe.max_iter, stop=Recipe.stop)
     options = {"lr": recipe.lr} | recipe.differences(Recipe())

@@ -24,7 +24,7 @@ def session_for(data: Dataset, plan: Plan, verdict: Verdict, name: str, report: 
     found, reference = verdict.match, verdict.reference
     curve, printed, every = None, {}, 1
     if found and reference:
-        every = reference.leg.steps_per_epoch if reference.counts_epochs else 1
+        every = reference.phase.steps_per_epoch if reference.counts_epochs else 1
         last = max(found.last_step, plan.given.get("steps", 0)) * every
         recipe = reference.recipe.but(steps=max(last, 1))
         shown = {key: value for key, value in plan.given.items() if key in DISPLAY_SETTINGS}
@@ -73,7 +73,7 @@ def _their_curve(found: Match, reference: Program, every: int) -> Curve | None:
         m, b = np.array([lines[step] for step in steps.tolist()], float).T
     else:
         return None
-    bowl = reference.leg.problem.bowl
+    bowl = reference.phase.problem.bowl
     with np.errstate(all="ignore"):
         excess = bowl.excess(m, b)
     kept = np.isfinite(excess)

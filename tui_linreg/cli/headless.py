@@ -96,7 +96,7 @@ def run_headless(request: Request, outputs: Outputs, gathered: list[Any] | None 
         session = request.load(progress)
     with progress_line("Descending") as progress:
         while not session.ending:
-            session.forward(16 * session.leg.stride)
+            session.forward(16 * session.phase.stride)
             progress(session.step / max(1, session.recipe.length))
     outputs.save(session, request.inputs())
     if outputs.json:

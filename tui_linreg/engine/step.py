@@ -5,8 +5,8 @@ from typing import Generic, NamedTuple
 
 from ..descent import Value
 from .dataset import Indices
-from .leg import Leg, Memory
 from .moments import Bowl, gradient
+from .phase import Memory, Phase
 from .scaling import Scaling
 
 Pair = tuple[float, float]
@@ -38,7 +38,7 @@ class Step(NamedTuple):
     """A position, and the update that leads on from it."""
 
     number: int
-    leg: Leg
+    phase: Phase
     at: Position[float]
     rate: float
     batch: Indices | None  # None is all the points
@@ -49,18 +49,18 @@ class Step(NamedTuple):
     lands: Pair
 
     @classmethod
-    def of(cls, number: int, leg: Leg, line: Pair, memory: Memory) -> "Step":
-        memory, recipe = leg.recall(memory), leg.recipe
-        path, next_memory = leg.walk(number, 1, *line, memory)
-        direction = seen = gradient(next(iter(leg.moments(number, 1))), *line)
+    def of(cls, number: int, phase: Phase, line: Pair, memory: Memory) -> "Step":
+        memory, recipe = phase.recall(memory), phase.recipe
+        path, next_memory = phase.walk(number, 1, *line, memory)
+        direction = seen = gradient(next(iter(phase.moments(number, 1))), *line)
         if steer := recipe.method.steer:
             direction = (
                 steer(seen[0], memory.m, recipe.decay)[0],
                 steer(seen[1], memory.b, recipe.decay)[0],
             )
-        at = position_in(leg.problem.bowl, leg.problem.scaling, *line)
-        update = leg.rate_at(number), leg.batch_at(number), seen, direction
-        return cls(number, leg, at, *update, memory, next_memory, (path[2], path[3]))
+        at = position_in(phase.problem.bowl, phase.problem.scaling, *line)
+        update = phase.rate_at(number), phase.batch_at(number), seen, direction
+        return cls(number, phase, at, *update, memory, next_memory, (path[2], path[3]))
 
     @property
     def line(self) -> Pair:
@@ -69,4 +69,4 @@ class Step(NamedTuple):
     @property
     def epoch(self) -> int:
         """The pass through the data that this step's update belongs to, from 1."""
-        return int(self.leg.epochs(self.number)) + 1
+        return int(self.phase.epochs(self.number)) + 1

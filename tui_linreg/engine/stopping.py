@@ -68,7 +68,7 @@ _STATUSES = {
 }
 
 
-class Judge:
+class StoppingRules:
     """The stopping rules, applied to many steps at once, for one α or an array of them."""
 
     def __init__(self, problem: Problem, recipe: Recipe, in_batches: bool, rate: Any) -> None:

@@ -29,13 +29,13 @@ def history_columns(
     run: Run, first: int, end: int, beside: list[Run] | None = None
 ) -> dict[str, NDArray[Any]]:
     """m and b are in the data's units. A gradient is named for the parameter that it moves."""
-    steps, recipe, runs = np.arange(first, end), run.legs[0].recipe, beside or [run]
+    steps, recipe, runs = np.arange(first, end), run.phases[0].recipe, beside or [run]
     at = run.positions(steps)
-    edges = [first, *(turn for turn in run.turns if first < turn < end), end]
-    legs, sizes = [run.leg_at(edge) for edge in edges[:-1]], np.diff(edges)
-    spans = list(zip(legs, pairwise(edges), strict=True))
+    edges = [first, *(turn for turn in run.phase_starts if first < turn < end), end]
+    phases, sizes = [run.phase_at(edge) for edge in edges[:-1]], np.diff(edges)
+    spans = list(zip(phases, pairwise(edges), strict=True))
     rates = [
-        np.fromiter(leg.rates(low, high - low), float, high - low) for leg, (low, high) in spans
+        np.fromiter(phase.rates(low, high - low), float, high - low) for phase, (low, high) in spans
     ]
     columns = {"step": steps, "lr": np.concatenate(rates), "m": at.slope, "b": at.intercept}
     suffix = "_std" if recipe.standardize else ""
@@ -45,14 +45,16 @@ def history_columns(
     if recipe.cost != "mse":
         columns["cost"] = at.cost
     if not all(one.is_plain for one in runs):
-        batch_sizes = [leg.batches.size if leg.batches else leg.data.count for leg in legs]
-        epochs = [leg.epochs(np.arange(low, high)) for leg, (low, high) in spans]
-        columns["optimizer"] = np.repeat([leg.recipe.optimizer for leg in legs], sizes)
+        batch_sizes = [
+            phase.batches.size if phase.batches else phase.data.count for phase in phases
+        ]
+        epochs = [phase.epochs(np.arange(low, high)) for phase, (low, high) in spans]
+        columns["optimizer"] = np.repeat([phase.recipe.optimizer for phase in phases], sizes)
         columns["batch_size"] = np.repeat(batch_sizes, sizes)
-        columns["schedule"] = np.repeat([str(leg.recipe.schedule) for leg in legs], sizes)
+        columns["schedule"] = np.repeat([str(phase.recipe.schedule) for phase in phases], sizes)
         columns["epoch"] = np.concatenate(epochs).astype(np.int64) + 1
-    if any(leg.data.edits for one in runs for leg in one.legs):
-        columns["edited_points"] = np.repeat([len(leg.data.edits) for leg in legs], sizes)
+    if any(phase.data.edits for one in runs for phase in one.phases):
+        columns["edited_points"] = np.repeat([len(phase.data.edits) for phase in phases], sizes)
     return columns
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from ..analysis.advice import remedy
 from ..analysis.diagnosis import Diagnosis, diagnose, figures, matches_in_print
 from ..engine.dataset import Dataset
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.run import Run
 from ..engine.stopping import Status
 from ..formatting import brief, counted, fixed, within
@@ -27,10 +27,10 @@ Spelling = Callable[[dict[str, Any]], str]  # of advice: as flags, or as keyword
 
 def text_report(session: Session, spell: Spelling = as_flags) -> str:
     lines = _comparison(session) if session.is_race else _single(session, session.run, spell)
-    leg = session.run.leg
-    lines += ["", *describe_data(leg.data)]
-    if not (leg.is_plain or session.is_race):
-        lines.append(f"Method: {describe_method(leg)}; α = {brief(leg.recipe.lr)}.")
+    phase = session.run.phase
+    lines += ["", *describe_data(phase.data)]
+    if not (phase.is_plain or session.is_race):
+        lines.append(f"Method: {describe_method(phase)}; α = {brief(phase.recipe.lr)}.")
     return "\n".join(lines + describe_choices(session))
 
 
@@ -46,62 +46,64 @@ def describe_data(data: Dataset) -> list[str]:
     return lines + list(origin.notes)
 
 
-def describe_method(leg: Leg) -> str:
-    recipe = leg.recipe
+def describe_method(phase: Phase) -> str:
+    recipe = phase.recipe
     parts = [recipe.method.title]
     if recipe.method.reads:
         betas = (recipe.momentum,) if recipe.method.reads == "momentum" else recipe.betas
         parts[0] += f" (β {', '.join(map(brief, betas))})"
-    if leg.batches:
+    if phase.batches:
         order = f"shuffled from seed {recipe.seed}" if recipe.shuffle else "in order"
-        parts.append(f"batches of {leg.batches.size:,} {order}")
+        parts.append(f"batches of {phase.batches.size:,} {order}")
     if recipe.schedule.decays:
         parts.append(f"schedule {recipe.schedule}")
     return ", ".join(parts)
 
 
 def describe_choices(session: Session) -> list[str]:
-    leg, reasons, lines = session.leg, session.reasons, []
-    if leg.recipe.standardize:
+    phase, reasons, lines = session.phase, session.reasons, []
+    if phase.recipe.standardize:
         why = f": {reasons.standardized}" if reasons.standardized else ""
-        formula = leg.problem.scaling.formula
+        formula = phase.problem.scaling.formula
         lines.append(f"x is standardized{why}. α and the gradients belong to {formula}.")
     if reasons.rate:
-        rate = "α" if session.is_race else f"α = {brief(session.run.legs[0].recipe.lr)}"
+        rate = "α" if session.is_race else f"α = {brief(session.run.phases[0].recipe.lr)}"
         lines.append(f"{rate} was chosen for you: {reasons.rate}.")
     return lines
 
 
 def describe_predictions(session: Session, run: Run, step: int) -> list[str]:
-    leg, lines = run.leg_at(step), []
-    for one in predictions(leg, run.line(step), session.predicted_at):
+    phase, lines = run.phase_at(step), []
+    for one in predictions(phase, run.line(step), session.predicted_at):
         outside = " (extrapolated: outside the data's range of x)" * one.is_extrapolated
-        lines.append(f"At x = {one.written}, y = {within(one.y, leg.data.spread_y / 1e4)}{outside}")
+        lines.append(
+            f"At x = {one.written}, y = {within(one.y, phase.data.spread_y / 1e4)}{outside}"
+        )
     return lines
 
 
 def final_diagnosis(session: Session, run: Run) -> Diagnosis:
-    return diagnose(run, run.last_step, run.leg, session.display.names)
+    return diagnose(run, run.last_step, run.phase, session.display.names)
 
 
 def _single(session: Session, run: Run, spell: Spelling) -> list[str]:
-    leg, at, diagnosis = run.leg, run.position(run.last_step), final_diagnosis(session, run)
-    cost = f", {leg.recipe.cost_function.definition}={fixed(at.cost, 6)}" * (
-        leg.recipe.cost != "mse"
+    phase, at, diagnosis = run.phase, run.position(run.last_step), final_diagnosis(session, run)
+    cost = f", {phase.recipe.cost_function.definition}={fixed(at.cost, 6)}" * (
+        phase.recipe.cost != "mse"
     )
-    slope, intercept = leg.data.printed(at.slope, at.intercept)
+    slope, intercept = phase.data.printed(at.slope, at.intercept)
     label = "Last position (not the answer)"
     if run.status is Status.CONVERGED:
         label = "Result"
     elif run.status is Status.COMPLETED:
         label = f"After {counted(run.last_step, 'step')}"
-    elif run.status is not Status.DIVERGED and matches_in_print(leg, at):
+    elif run.status is not Status.DIVERGED and matches_in_print(phase, at):
         label = "Last position (right to the digits shown)"
     predicted = describe_predictions(session, run, run.last_step)
     if predicted and not diagnosis.has_arrived:
         predicted.append("The run did not converge, so these come from its last line.")
-    advice = remedy(leg, diagnosis)
-    rows = figures(leg, at, diagnosis, session.display.names)
+    advice = remedy(phase, diagnosis)
+    rows = figures(phase, at, diagnosis, session.display.names)
     return [
         f"{_OPENINGS[run.status]} iteration {run.last_step}, MSE={fixed(at.mse, 6)}{cost}",
         f"{label}: slope = {slope}, intercept = {intercept}",
@@ -117,15 +119,15 @@ def _comparison(session: Session) -> list[str]:
     table: list[dict[str, str]] = []
     notes = []
     for run in session.runs:
-        leg, at = run.leg, run.position(run.last_step)
+        phase, at = run.phase, run.position(run.last_step)
         row = {session.varied: session.label_of(run).split()[-1]} if session.varied != "lr" else {}
-        row |= {"α": brief(leg.recipe.lr, 12), "status": run.status.value}
+        row |= {"α": brief(phase.recipe.lr, 12), "status": run.status.value}
         row["steps"] = str(run.last_step)
         if session.by_epochs:
-            row["epochs"] = brief(leg.epochs(run.last_step))
-        is_shown = run.status.is_success or matches_in_print(leg, at)
+            row["epochs"] = brief(phase.epochs(run.last_step))
+        is_shown = run.status.is_success or matches_in_print(phase, at)
         line = [
-            text if is_shown else f"({text})" for text in leg.data.printed(at.slope, at.intercept)
+            text if is_shown else f"({text})" for text in phase.data.printed(at.slope, at.intercept)
         ]
         row |= {"slope": line[0], "intercept": line[1], "MSE": brief(at.mse)}
         table.append(row | {"verdict": final_diagnosis(session, run).verdict.value})
@@ -137,8 +139,10 @@ def _comparison(session: Session) -> list[str]:
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     if any(row["slope"].startswith("(") for row in table):
         lines.append("Values in brackets are where a run got to, not the answer.")
-    leg = session.run.leg
-    if session.varied == "lr" and leg.judge.limit:
-        fastest = f", and the fastest is {brief(leg.problem.curvature.best_rate)}" * leg.is_plain
-        lines.append(f"The largest stable α is {brief(leg.judge.limit)}{fastest}.")
+    phase = session.run.phase
+    if session.varied == "lr" and phase.stable_limit:
+        fastest = (
+            f", and the fastest is {brief(phase.problem.curvature.best_rate)}" * phase.is_plain
+        )
+        lines.append(f"The largest stable α is {brief(phase.stable_limit)}{fastest}.")
     return lines + notes

@@ -10,13 +10,13 @@ from .report import final_diagnosis
 
 
 def summary(session: Session, run: Run) -> dict[str, Any]:
-    leg, at, diagnosis = run.leg, run.position(run.last_step), final_diagnosis(session, run)
-    recipe, data, problem = leg.recipe, leg.data, leg.problem
-    predicted = predictions(leg, run.line(run.last_step), session.predicted_at)
+    phase, at, diagnosis = run.phase, run.position(run.last_step), final_diagnosis(session, run)
+    recipe, data, problem = phase.recipe, phase.data, phase.problem
+    predicted = predictions(phase, run.line(run.last_step), session.predicted_at)
     fields = {
         "status": run.status.value,
         "iterations": run.last_step,
-        "epochs": leg.epochs(run.last_step),
+        "epochs": phase.epochs(run.last_step),
         "slope": at.slope,
         "intercept": at.intercept,
         "mse": at.mse,
@@ -31,16 +31,16 @@ def summary(session: Session, run: Run) -> dict[str, Any]:
         "momentum": recipe.momentum if recipe.method.reads == "momentum" else None,
         "betas": list(recipe.betas) if recipe.method.reads == "betas" else None,
         "batch_size": recipe.batch_size,
-        "shuffle": recipe.shuffle if leg.batches else None,
-        "seed": leg.batches.seed if leg.batches else None,
+        "shuffle": recipe.shuffle if phase.batches else None,
+        "seed": phase.batches.seed if phase.batches else None,
         "schedule": str(recipe.schedule),
         "standardized": recipe.standardize,
         "why_standardized": session.reasons.standardized or None,
         "verdict": diagnosis.verdict.value,
         "diagnosis": f"{diagnosis.headline} {diagnosis.explanation}",
         "steps_needed": diagnosis.steps_needed,
-        "max_stable_lr": leg.judge.limit,
-        "best_lr": problem.curvature.best_rate if leg.is_plain else None,
+        "max_stable_lr": phase.stable_limit,
+        "best_lr": problem.curvature.best_rate if phase.is_plain else None,
         "condition_number": problem.curvature.condition_number,
         "r_squared": data.r_squared(at.mse),
         "rmse": sqrt(at.mse),

@@ -13,9 +13,9 @@ Sums = tuple[float, float, float]  # of y − ŷ, of its square, and of it times
 
 def forward_pass(step: Step, part: slice) -> tuple[list[int], list[list[float]]]:
     """The numbers of some of the step's points, and for each: x, y, ŷ and the terms of the sums."""
-    data = step.leg.data
+    data = step.phase.data
     rows = np.arange(*part.indices(data.count)) if step.batch is None else step.batch[part]
-    x, y = step.leg.problem.scaling.z(data.x[rows]), data.y[rows]
+    x, y = step.phase.problem.scaling.z(data.x[rows]), data.y[rows]
     error = residuals(x, y, *step.line)
     table = np.column_stack([x, y, predict(x, *step.line), error, error * error, error * x])
     return (rows + 1).tolist(), table.tolist()
@@ -23,14 +23,14 @@ def forward_pass(step: Step, part: slice) -> tuple[list[int], list[list[float]]]
 
 def working(step: Step, names: tuple[str, str]) -> tuple[Sums, list[list[str]]]:
     """The sums over the points, and the equations that follow from them, in groups."""
-    recipe, data = step.leg.recipe, step.leg.data
+    recipe, data = step.phase.recipe, step.phase.data
     cost, count = recipe.cost_function, data.count if step.batch is None else len(step.batch)
     weight = cost.weight(count)
     # The sums are the engine's own, which the rows add up to, so they hold for any number of rows.
     by_x, plain = (-value / (2 * weight) * count for value in step.gradient)
     squares = step.at.mse * count
     if step.batch is not None:
-        x = step.leg.problem.scaling.z(data.x[step.batch])
+        x = step.phase.problem.scaling.z(data.x[step.batch])
         squares = float(np.square(residuals(x, data.y[step.batch], *step.line)).sum())
 
     divisor = (1 if cost.is_summed else count) / cost.share
@@ -51,13 +51,13 @@ def working(step: Step, names: tuple[str, str]) -> tuple[Sums, list[list[str]]]:
 
 
 def _steering(step: Step, n: int) -> list[str]:
-    decay = step.leg.recipe.decay
+    decay = step.phase.recipe.decay
     values = {name: _operand(value, 5) for name, value in decay._asdict().items()}
     values |= {"g": _operand(step.gradient[n], 5), "d": _number(step.direction[n])}
     old, new = (
         [_operand(value, 5) for value in one[n]] for one in (step.memory[1:], step.next_memory[1:])
     )
-    lines = (text.format(old=old, new=new, **values) for text in step.leg.recipe.method.working)
+    lines = (text.format(old=old, new=new, **values) for text in step.phase.recipe.method.working)
     return [re.sub(r"= \((\S+)\)$", r"= \1", line) for line in lines]  # a result needs no brackets
 
 

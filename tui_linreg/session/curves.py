@@ -19,7 +19,7 @@ from ..settings import MAX_STEPS
 EVERY_STEP_UNTIL = 64
 _EVEN = 2 * np.geomspace(EVERY_STEP_UNTIL / 2, MAX_STEPS / 2, 150).astype(np.int64)
 _OFFSETS = np.array(sorted({*range(EVERY_STEP_UNTIL), *_EVEN.tolist(), *(_EVEN + 1).tolist()}))
-_DETAILED_LEGS = 4  # the latest ones; a drag makes hundreds
+_DETAILED_PHASES = 4  # the latest ones; a drag makes hundreds
 _STRETCHES = 200
 _AT_ONCE = 1 << 17
 
@@ -35,15 +35,15 @@ class Curve(NamedTuple):
     @classmethod
     def of(cls, run: Run, until: int) -> "Curve":
         until = min(until, run.last_step)
-        firsts = run.turns[: run.leg_number(until) + 1]
-        parts = [_OFFSETS, *(first + _OFFSETS for first in firsts[1:][-_DETAILED_LEGS:])]
+        firsts = run.phase_starts[: run.phase_number(until) + 1]
+        parts = [_OFFSETS, *(first + _OFFSETS for first in firsts[1:][-_DETAILED_PHASES:])]
         parts.append(np.array([*firsts[:: 1 + len(firsts) // _STRETCHES], until]))
         if not run.is_plain:
             parts.append(_extremes.setdefault(run, _Extremes()).of(run))
         steps = np.sort(np.concatenate(parts))
         steps = steps[np.append(True, steps[1:] != steps[:-1]) & (steps <= until)]
         at = run.positions(steps)
-        return cls(steps, run.legs[0].epochs(steps), at.slope, at.intercept, at.excess, at.cost)
+        return cls(steps, run.phases[0].epochs(steps), at.slope, at.intercept, at.excess, at.cost)
 
 
 class _Extremes:
@@ -54,8 +54,8 @@ class _Extremes:
         self._picks = np.empty((0, 2), np.int64)
 
     def of(self, run: Run) -> Indices:
-        if cuts := run.cuts[self._branches :]:
-            self._branches = len(run.cuts)
+        if cuts := run.branch_steps[self._branches :]:
+            self._branches = len(run.branch_steps)
             self._picks = self._picks[: min(cuts) // self._stride]
         if run.last_step < self._stride * _STRETCHES / 8 and self._stride > 2:
             self._stride, self._picks = 2, self._picks[:0]
@@ -76,7 +76,7 @@ def _picked(run: Run, steps: Indices) -> Indices:
 
 def curve_of(run: Run, until: int) -> Curve:
     """Curve.of, worked out once for the several charts of a frame."""
-    known, key = _curves.setdefault(run, {}), (until, len(run.cuts))
+    known, key = _curves.setdefault(run, {}), (until, len(run.branch_steps))
     if key not in known:
         for old in [old for old in known if old != (run.last_step, key[1])]:
             del known[old]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..analysis.forecast import Forecast
 from ..analysis.trial import Trial
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.run import Run
 
 
@@ -13,31 +13,31 @@ class Foresight:
         self._scout: Trial | None = None
         self._sweep: Trial | None = None
 
-    def outlook(self, leg: Leg, step: int) -> Forecast | None:
+    def outlook(self, phase: Phase, step: int) -> Forecast | None:
         """None until it has been measured."""
         scout = self._scout
-        if scout is None or scout.leg is not leg or not scout.is_done:
+        if scout is None or scout.phase is not phase or not scout.is_done:
             return None
-        return scout.forecast.after(step - leg.first)
+        return scout.forecast.after(step - phase.first)
 
-    def sweep(self, leg: Leg) -> Trial | None:
-        """The sweep for this leg's method and data, which may still be under way."""
+    def sweep(self, phase: Phase) -> Trial | None:
+        """The sweep for this phase's method and data, which may still be under way."""
         sweep = self._sweep
-        is_current = sweep and sweep.leg.recipe.but(lr=leg.recipe.lr) == leg.recipe
+        is_current = sweep and sweep.phase.recipe.but(lr=phase.recipe.lr) == phase.recipe
         return sweep if is_current else None
 
-    def work(self, run: Run, leg: Leg, wants_sweep: bool) -> Trial | None:
+    def work(self, run: Run, phase: Phase, wants_sweep: bool) -> Trial | None:
         """Do about a millisecond of what is missing, and return what was worked on."""
-        if not leg.is_plain:
-            if self._scout is None or self._scout.leg is not leg:
-                start = run.step(leg.first, leg)
-                rates = np.array([leg.recipe.lr])
-                self._scout = Trial(leg, rates, leg.first, start.line, start.memory)
+        if not phase.is_plain:
+            if self._scout is None or self._scout.phase is not phase:
+                start = run.step(phase.first, phase)
+                rates = np.array([phase.recipe.lr])
+                self._scout = Trial(phase, rates, phase.first, start.line, start.memory)
             if not self._scout.is_done:
                 self._scout.work()
                 return self._scout
         if wants_sweep:
-            self._sweep = self.sweep(leg) or Trial.sweep(Leg.opening(leg.data, leg.recipe))
+            self._sweep = self.sweep(phase) or Trial.sweep(Phase.opening(phase.data, phase.recipe))
             if not self._sweep.is_done:
                 self._sweep.work()
                 return self._sweep

@@ -26,7 +26,7 @@ def auto_speed(session: Session) -> float:
 
     At speed v₀ + gk after k steps, the steps taken by time T are v₀·(exp(gT) − 1)/g.
     """
-    outlook, taken = session.outlook, session.step - session.leg.first
+    outlook, taken = session.outlook, session.step - session.phase.first
     total = taken + min(outlook.steps if outlook else inf, session.recipe.length - session.step)
     low, high = 0.0, 2.0
     for _ in range(16):

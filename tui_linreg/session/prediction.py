@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..descent import Value, predict
 from ..engine.dataset import Dataset
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.step import Pair
 from ..reading import typed_values
 
@@ -23,13 +23,13 @@ def x_values(data: Dataset, text: str | None) -> list[tuple[str, float]]:
     return read(text) if read else typed_values(text, "--predict")
 
 
-def height_at(leg: Leg, line: Pair, x: Value) -> Value:
+def height_at(phase: Phase, line: Pair, x: Value) -> Value:
     """From the parameters that were descended, which keep their digits far from x = 0."""
-    return predict(leg.problem.scaling.z(x), *line)
+    return predict(phase.problem.scaling.z(x), *line)
 
 
-def predictions(leg: Leg, line: Pair, wanted: list[tuple[str, float]]) -> list[Prediction]:
-    low, high = leg.data.x_range
+def predictions(phase: Phase, line: Pair, wanted: list[tuple[str, float]]) -> list[Prediction]:
+    low, high = phase.data.x_range
     return [
-        Prediction(text, x, height_at(leg, line, x), not low <= x <= high) for text, x in wanted
+        Prediction(text, x, height_at(phase, line, x), not low <= x <= high) for text, x in wanted
     ]

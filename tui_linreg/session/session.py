@@ -10,7 +10,7 @@ from ..analysis.defaults import Reasons
 from ..analysis.diagnosis import Diagnosis, diagnose, outcome, plain_outlook
 from ..analysis.forecast import Forecast, forecast
 from ..engine.dataset import Dataset
-from ..engine.leg import Leg
+from ..engine.phase import Phase
 from ..engine.recipe import RUN_SETTINGS, Recipe
 from ..engine.run import Run
 from ..engine.step import Pair, Step
@@ -32,7 +32,7 @@ class Session:
     varied: str  # the setting in which a race's runs differ
     run: Run  # the one that the fit and the tables show
     step: int  # of that run
-    _pending: Leg | None  # changed while rewound
+    _pending: Phase | None  # changed while rewound
     _current: Step | None
 
     def __init__(self, data: Dataset, plan: Plan) -> None:
@@ -56,27 +56,27 @@ class Session:
     @property
     def by_epochs(self) -> bool:
         """Whether the racers' steps are of different sizes."""
-        return len({run.legs[0].steps_per_epoch for run in self.runs}) > 1
+        return len({run.phases[0].steps_per_epoch for run in self.runs}) > 1
 
     @property
-    def leg(self) -> Leg:
+    def phase(self) -> Phase:
         """What the next step will use."""
-        return self._pending or self.run.leg_at(self.step)
+        return self._pending or self.run.phase_at(self.step)
 
     @property
     def recipe(self) -> Recipe:
-        return self.leg.recipe
+        return self.phase.recipe
 
     @property
     def data(self) -> Dataset:
         """The points as they were at the selected step."""
-        return self.leg.data
+        return self.phase.data
 
     @property
     def current(self) -> Step:
-        step, leg = self._current, self.leg
-        if step is None or step.number != self.step or step.leg is not leg:
-            step = self._current = self.run.step(self.step, leg)
+        step, phase = self._current, self.phase
+        if step is None or step.number != self.step or step.phase is not phase:
+            step = self._current = self.run.step(self.step, phase)
         return step
 
     @property
@@ -100,19 +100,19 @@ class Session:
 
     @property
     def outlook(self) -> Forecast | None:
-        if self.leg.is_plain:
-            return plain_outlook(self.run, self.step, self.leg)
-        return self.foresight.outlook(self.leg, self.step)
+        if self.phase.is_plain:
+            return plain_outlook(self.run, self.step, self.phase)
+        return self.foresight.outlook(self.phase, self.step)
 
     def diagnosis(self) -> Diagnosis:
-        return diagnose(self.run, self.step, self.leg, self.display.names, self.outlook)
+        return diagnose(self.run, self.step, self.phase, self.display.names, self.outlook)
 
     def step_of(self, run: Run) -> int:
         """Where a racer is at the selected step: as far through the data as the one shown."""
         return min(self._clock // self._ticks(run), run.last_step)
 
     def label_of(self, run: Run) -> str:
-        recipe = run.legs[0].recipe
+        recipe = run.phases[0].recipe
         if self.varied in ("lr", ""):
             return f"α {brief(recipe.lr)}"
         value = RUN_SETTINGS[self.varied].text(getattr(recipe, self.varied))
@@ -120,14 +120,14 @@ class Session:
 
     def options(self) -> dict[str, Any]:
         """The settings that start this session again, apart from defaults."""
-        recipes = [run.legs[0].recipe for run in self.runs]
+        recipes = [run.phases[0].recipe for run in self.runs]
         values = {"lr": recipes[0].lr} | recipes[0].differences(Recipe())
         if self.is_race:
             values[self.varied] = [getattr(recipe, self.varied) for recipe in recipes]
         if self.varied != "lr" and len({recipe.lr for recipe in recipes}) > 1:
             values["standardize"] = recipes[0].standardize
             del values["lr"]  # each racer finds its own again
-        if len(self.run.legs) == 1:
+        if len(self.run.phases) == 1:
             values = {name: values[name] for name in values if name not in idle_settings(recipes)}
         for name, setting in DISPLAY_SETTINGS.items():
             if getattr(self.display, name) != setting.default:
@@ -161,7 +161,7 @@ class Session:
             for run in self.runs:
                 limit = min(run.last_step + self._extension, MAX_STEPS)
                 if run.ending is Ending.LIMIT:
-                    run.branch(run.last_step, run.leg.recipe.but(max_iter=limit))
+                    run.branch(run.last_step, run.phase.recipe.but(max_iter=limit))
             self._set_clock(self._clock)
         return not self.ending
 
@@ -173,7 +173,7 @@ class Session:
 
     def tune(self, **values: Any) -> None:
         """Change settings from the selected step on. While rewound, going on will branch."""
-        recorded, recipe = self.run.leg_at(self.step), self.recipe.but(**values)
+        recorded, recipe = self.run.phase_at(self.step), self.recipe.but(**values)
         if any(values.get(name) is not None for name in ("tol", "max_iter")):
             recipe = recipe.but(steps=None)
         self._pending = None if recipe == recorded.recipe else recorded.then(self.step, recipe)
@@ -187,7 +187,7 @@ class Session:
         for run in self.runs:
             if run is not self.run or self.rewound:
                 self._keep_trace(run)
-        self._note_choices(self._pending.recipe, self.run.leg_at(self.step).recipe)
+        self._note_choices(self._pending.recipe, self.run.phase_at(self.step).recipe)
         self.run.branch(self.step, self._pending.recipe)
         self.runs, self.varied, self._pending, self._current = [self.run], "", None, None
         self._set_clock(self.step)
@@ -195,7 +195,7 @@ class Session:
     def restart(self, **values: Any) -> None:
         """Start again with the current settings; a race stays a race."""
         if self.is_race and not self.will_branch and self.varied not in values:
-            self._begin([run.legs[0].recipe.but(**values) for run in self.runs], self.varied)
+            self._begin([run.phases[0].recipe.but(**values) for run in self.runs], self.varied)
         else:
             self.start_alone(**values)
 
@@ -223,10 +223,10 @@ class Session:
 
     def toggle_standardize(self) -> None:
         """Restart in the other bowl. Going to the round one, drop an α that would fail there."""
-        leg = Leg.opening(self.data, self.recipe.but(standardize=not self.recipe.standardize))
-        recipe = leg.recipe
-        suits = leg.is_plain and forecast(leg).converges_within(recipe.max_iter)
-        rate = round_bowl_rate(leg) if recipe.standardize and not suits else recipe.lr
+        phase = Phase.opening(self.data, self.recipe.but(standardize=not self.recipe.standardize))
+        recipe = phase.recipe
+        suits = phase.is_plain and forecast(phase).converges_within(recipe.max_iter)
+        rate = round_bowl_rate(phase) if recipe.standardize and not suits else recipe.lr
         self.start_alone(standardize=recipe.standardize, lr=rate)
 
     def fit_by_hand(self, slope: float, intercept: float) -> None:
@@ -253,9 +253,9 @@ class Session:
         if not self.is_race:
             return 1
         epoch = 1
-        for steps in {racer.legs[0].steps_per_epoch for racer in self.runs}:
+        for steps in {racer.phases[0].steps_per_epoch for racer in self.runs}:
             epoch *= steps
-        return epoch // run.legs[0].steps_per_epoch
+        return epoch // run.phases[0].steps_per_epoch
 
     def _set_clock(self, clock: int) -> None:
         """The run shown is the one with the finest steps of those that are still going."""
@@ -269,7 +269,7 @@ class Session:
         self.step = self.step_of(self.run)
 
     def _wanted(self) -> dict[str, Any]:
-        return self.recipe.differences(self.run.leg_at(self.step).recipe) if self._pending else {}
+        return self.recipe.differences(self.run.phase_at(self.step).recipe) if self._pending else {}
 
     def _note_choices(self, new: Recipe, old: Recipe) -> None:
         """What the user has changed is no longer ours to explain."""
@@ -281,7 +281,7 @@ class Session:
 
     def _keep_trace(self, run: Run) -> None:
         if run.last_step:
-            first, last = run.legs[0].recipe, run.leg_at(run.last_step - 1).recipe
+            first, last = run.phases[0].recipe, run.phase_at(run.last_step - 1).recipe
             label = "α " + "→".join(dict.fromkeys(brief(one.lr, 3) for one in (first, last)))
             if last.method.steer:
                 label = f"{last.optimizer} {label}"
@@ -292,5 +292,5 @@ class Session:
 
 
 def _expected_length(run: Run) -> float:
-    leg = run.legs[0]
-    return min(forecast(leg).steps if leg.is_plain else inf, leg.recipe.length)
+    phase = run.phases[0]
+    return min(forecast(phase).steps if phase.is_plain else inf, phase.recipe.length)

@@ -68,8 +68,8 @@ class Controls:
         self.session.tune(lr=next_rate(self.session.recipe.lr, up))
 
     def use_best_rate(self) -> None:
-        if self.session.leg.is_plain:
-            self.set("lr", recommended_plain_rate(self.session.leg))
+        if self.session.phase.is_plain:
+            self.set("lr", recommended_plain_rate(self.session.phase))
         else:
             self.player.after_sweep = lambda lr: self.app.call_later(self.act, ("set", "lr", lr))
 
@@ -79,10 +79,10 @@ class Controls:
             self.player.restart(lambda session: session.start_alone(**values))
         else:
             self._rate_before_race = self.session.recipe.lr
-            self.set("lr", rates_to_race(self.session.leg))
+            self.set("lr", rates_to_race(self.session.phase))
 
     def change_tolerance(self, up: bool) -> None:
-        self.session.tune(tol=next_tolerance(self.session.leg, up))
+        self.session.tune(tol=next_tolerance(self.session.phase, up))
 
     def maximize(self, pane: str) -> None:
         self.session.show(pane=None if pane == self.session.display.pane else pane)

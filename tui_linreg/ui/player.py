@@ -127,7 +127,7 @@ class Player:
         left = int(count) if self._goal is None else self._goal - session.step
         deadline = perf_counter() + _WORKING_TIME / 2
         while left > 0 and not session.ending and perf_counter() < deadline:
-            stride = min(left, _SLICE // len(session.runs), session.leg.stride)
+            stride = min(left, _SLICE // len(session.runs), session.phase.stride)
             session.forward(stride)
             left -= stride
         if self._goal is not None and left <= 0:
@@ -139,8 +139,8 @@ class Player:
         session, has_worked = self.session, False
         while perf_counter() < deadline:
             wants_sweep = session.display.pane == "rates" or self.after_sweep is not None
-            trial = session.foresight.work(session.run, session.leg, wants_sweep)
-            sweep = session.foresight.sweep(session.leg) if self.after_sweep else None
+            trial = session.foresight.work(session.run, session.phase, wants_sweep)
+            sweep = session.foresight.sweep(session.phase) if self.after_sweep else None
             if self.after_sweep and sweep and (sweep.is_done or sweep.arrived.any()):
                 then, self.after_sweep = self.after_sweep, None
                 then(float(sweep.rates[sweep.best]))

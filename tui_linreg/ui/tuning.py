@@ -31,7 +31,7 @@ class Tuning:
             return getattr(self._request.selection, name)
         session = self._session
         if name == session.varied:
-            return tuple(getattr(run.leg.recipe, name) for run in session.runs)
+            return tuple(getattr(run.phase.recipe, name) for run in session.runs)
         return getattr(session.recipe if name in RUN_SETTINGS else session.display, name)
 
     def text_of(self, name: str) -> str:
@@ -43,20 +43,20 @@ class Tuning:
         return self.settings[name].text(value).replace("inf", "max", name == "speed")
 
     def hint_for(self, name: str) -> str:
-        setting, leg = self.settings[name], self._session.leg
+        setting, phase = self.settings[name], self._session.phase
         hint = f"{setting.help[0].upper()}{setting.help[1:]}." + " A list races." * setting.races
         if self._session.hides_answer:
             return hint
-        if name == "lr" and leg.judge.limit:
-            return f"{hint} The descent is stable below {brief(leg.judge.limit)}."
-        if name == "tol" and leg.recipe.stop == "mse":
-            return f"{hint} The cost cannot go below {brief(leg.problem.bowl.lowest_cost, 9)}."
+        if name == "lr" and phase.stable_limit:
+            return f"{hint} The descent is stable below {brief(phase.stable_limit)}."
+        if name == "tol" and phase.recipe.stop == "mse":
+            return f"{hint} The cost cannot go below {brief(phase.problem.bowl.lowest_cost, 9)}."
         return hint
 
     def command(self) -> str:
         session = self._session
         options = session.options()
-        if session.data.edits or len(session.run.legs) > 1:
+        if session.data.edits or len(session.run.phases) > 1:
             caveat = "edited points" if session.data.edits else "changes after step 0"
             return f"{command_for(self._request, options)}  # save a lesson to keep the {caveat}"
         return command_for(self._request, options)

@@ -51,7 +51,7 @@ class SurfacePane(ChartPane):
 
 class RatesPane(ChartPane):
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        sweep = player.session.foresight.sweep(player.session.leg)
+        sweep = player.session.foresight.sweep(player.session.phase)
         if sweep and sweep.is_done and not player.session.hides_answer:
             picture = super().draw(player, width, height)
             return picture._replace(footer=picture.footer or "a click sets α")

@@ -1,6 +1,6 @@
 """The diagnosis in full, the short form for small screens, and a lesson's text."""
 
-from ...analysis.diagnosis import Diagnosis, Fix, Verdict, figures, outcome
+from ...analysis.diagnosis import Behaviour, Diagnosis, Fix, figures, outcome
 from ...analysis.trial import recommended_plain_rate
 from ...charts.scene import RACER_INKS, Ink
 from ...charts.terminal.picture import Line, Picture, Span, flow, paragraph
@@ -14,11 +14,11 @@ from ..player import Player
 from .base import Banner, Pane
 
 _INKS = {
-    Verdict.DESCENDING: Ink.POINT,
-    Verdict.AT_MINIMUM: Ink.GOOD,
-    Verdict.WITHIN_TOLERANCE: Ink.GOOD,
-    Verdict.DIVERGING: Ink.BAD,
-    Verdict.STALLED: Ink.BAD,
+    Behaviour.DESCENDING: Ink.POINT,
+    Behaviour.AT_MINIMUM: Ink.GOOD,
+    Behaviour.WITHIN_TOLERANCE: Ink.GOOD,
+    Behaviour.DIVERGING: Ink.BAD,
+    Behaviour.STALLED: Ink.BAD,
 }
 _VERDICT_LINES = 3  # kept even when the text is shorter, so that the figures hold still
 
@@ -36,7 +36,7 @@ class DiagnosisPane(Pane):
             text = "The diagnosis would give the answer away, so it waits for the run to end."
             return paragraph((text, Ink.MUTED), width=width)
         diagnosis = session.diagnosis()
-        numbers = figures(session.leg, session.current.at, diagnosis, session.display.names)
+        numbers = figures(session.phase, session.current.at, diagnosis, session.display.names)
         if session.is_race:
             lines, numbers = (
                 _standings(session, verbose=True),
@@ -94,8 +94,8 @@ def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
     spans: list[Span] = [(diagnosis.headline, ink), (diagnosis.explanation, Ink.TEXT)]
     if session.guess:
         symbol, step = session.recipe.cost_function.symbol, session.current
-        theirs = session.leg.problem.surface.cost(
-            *session.leg.problem.scaling.from_line(*session.guess)
+        theirs = session.phase.problem.surface.cost(
+            *session.phase.problem.scaling.from_line(*session.guess)
         )
         text = f"Your line has {symbol} {brief(theirs)}"
         if not session.step:
@@ -107,14 +107,16 @@ def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
 
 def _advice(session: Session, fix: Fix | None) -> str:
     if fix is Fix.RATE:
-        value = f", {brief(recommended_plain_rate(session.leg))}" if session.leg.is_plain else ""
+        value = (
+            f", {brief(recommended_plain_rate(session.phase))}" if session.phase.is_plain else ""
+        )
         return f"Press {label_of('use_best_rate')} for a better α{value}."
     if fix is Fix.STANDARDIZE:
         return f"Press {label_of('cycle', 'standardize')} to standardize x."
     if fix is Fix.TIGHTEN:
         return f"Press {label_of('change_tolerance', False)} to tighten it."
     if fix is Fix.SCHEDULE:
-        larger = " or a larger batch" * bool(session.leg.batches)
+        larger = " or a larger batch" * bool(session.phase.batches)
         return f"A schedule{larger} in the settings ({label_of('show_settings')}) calms it."
     can_go_on = fix and session.ending is Ending.LIMIT and session.step < MAX_STEPS
     return f"Press {label_of('toggle_play')} to go on past the limit." if can_go_on else ""
@@ -124,14 +126,14 @@ def _standings(session: Session, verbose: bool) -> list[Line]:
     lines: list[Line] = []
     for number, racer in enumerate(session.runs):
         step = session.step_of(racer)
-        name, leg = f"{number + 1} {session.label_of(racer)}", racer.leg_at(step)
+        name, phase = f"{number + 1} {session.label_of(racer)}", racer.phase_at(step)
         if racer.ending and step == racer.last_step:
             state = outcome(racer)
         else:  # a full diagnosis of every racer would take a frame's time
-            state = Verdict.DIVERGING.value if leg.judge.unstable else "running"
+            state = Behaviour.DIVERGING.value if phase.is_unstable else "running"
         if verbose:
-            name += f", α {brief(leg.recipe.lr)}" * (session.varied != "lr")
-            cost = f"{leg.recipe.cost_function.symbol} {brief(racer.position(step).cost)}"
+            name += f", α {brief(phase.recipe.lr)}" * (session.varied != "lr")
+            cost = f"{phase.recipe.cost_function.symbol} {brief(racer.position(step).cost)}"
             shown = "  ← shown" if racer is session.run else ""
             name, state = f"{name:<22}", f"{state:<24} {cost}{shown}"
         lines.append(((name + " ", RACER_INKS[number]), (state, Ink.TEXT)))

@@ -85,7 +85,7 @@ def _run_items(player: Player) -> list[Item]:
     session, recipe, step = player.session, player.session.recipe, player.session.current
     text, ink = _ENDINGS.get(session.ending.status) or _unfinished_state(player)
     limit = f"{recipe.length:,}"
-    is_red = session.leg.judge.unstable and not session.hides_answer
+    is_red = session.phase.is_unstable and not session.hides_answer
 
     def item(name: str, value: str, *call: Any, ink: Ink = Ink.STRONG) -> Item:
         return ((f"{name} ", Ink.MUTED), (value, ink)), call
@@ -96,7 +96,7 @@ def _run_items(player: Player) -> list[Item]:
         item("α", brief(recipe.lr), "ask", "lr", ink=Ink.BAD if is_red else Ink.STRONG),
     ]
     items[1] = (*items[1][0], (f" / {limit}", Ink.MUTED)), items[1][1]
-    if session.leg.batches:
+    if session.phase.batches:
         items.insert(2, item("epoch", f"{step.epoch:,}", "ask", "batch_size"))
     if recipe.steps is None:
         items.append(item("tol", _tolerance(session), "ask", "tol"))
@@ -124,7 +124,7 @@ def _tolerance(session: Session) -> str:
     rule = "" if recipe.stop == "mse" else f" ({recipe.stop})"
     if recipe.tol is None:
         return f"none{rule}"
-    base = tolerance_base(session.leg)
+    base = tolerance_base(session.phase)
     if 0 < recipe.tol - base < base / 1000:  # its own digits would hide the difference
         return f"lowest+{brief(recipe.tol - base, 3)}"
     return brief(recipe.tol) + rule

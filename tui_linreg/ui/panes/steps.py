@@ -57,7 +57,7 @@ class StepsPane(Pane):
             rows.append(((text, ink), (mark, Ink.OTHER)) if has_own_ink else ((text + mark, ink),))
 
         slope, intercept = session.names
-        scaled = f" · ŷ = {slope}z + {intercept}, {session.leg.problem.scaling.formula}"
+        scaled = f" · ŷ = {slope}z + {intercept}, {session.phase.problem.scaling.formula}"
         title = "Steps" + scaled * (recipe.standardize and len(scaled) + 9 <= width)
         lines = [((header, Ink.STRONG),), *with_scrollbar(rows, self._top, total, room, width)]
         definition = recipe.cost_function.definition
@@ -97,10 +97,10 @@ def _columns(session: Session, steps: range, is_narrow: bool) -> Columns:
 
 def _rate_mark(session: Session, step: int, has_room: bool) -> str:
     """α, on the rows where it takes a new value. It is shown whole or not at all."""
-    leg = session.run.leg_at(step)
-    is_turn = leg.first == step
+    phase = session.run.phase_at(step)
+    is_turn = phase.first == step
     if not has_room:
         return " ◆" if is_turn and step else ""
-    if not (is_turn or leg.recipe.schedule.decays):
+    if not (is_turn or phase.recipe.schedule.decays):
         return ""
-    return f" {'◆' if is_turn and step else ' '}{brief(leg.rate_at(step), 3)}"
+    return f" {'◆' if is_turn and step else ' '}{brief(phase.rate_at(step), 3)}"

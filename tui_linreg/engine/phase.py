@@ -15,7 +15,7 @@ from .optimizers import State
 from .problem import Problem
 from .recipe import Recipe
 from .scaling import Scaling
-from .stopping import Judge
+from .stopping import StoppingRules
 
 _STRIDE = 4096
 
@@ -29,7 +29,7 @@ class Memory(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Leg:
+class Phase:
     first: int  # the step from which it applies
     recipe: Recipe
     data: Dataset
@@ -38,21 +38,21 @@ class Leg:
     batches_began: int = 0  # ...at this step
 
     @classmethod
-    def opening(cls, data: Dataset, recipe: Recipe) -> "Leg":
+    def opening(cls, data: Dataset, recipe: Recipe) -> "Phase":
         data = data.edited(recipe.edits)
         problem = Problem.of(data, recipe, Scaling.of(data.bowl, recipe))
         return cls(0, recipe.but(changes=()), data, problem)
 
-    def then(self, step: int, recipe: Recipe) -> "Leg":
-        """The leg that takes over at `step`. The scaling stays, so that m′ and b′ do not jump."""
+    def then(self, step: int, recipe: Recipe) -> "Phase":
+        """The phase that takes over at `step`. The scaling stays, so that m′ and b′ do not jump."""
         if step == 0:
-            return Leg.opening(self.data, recipe)
+            return Phase.opening(self.data, recipe)
         data = self.data.edited(recipe.edits)
         problem = Problem.of(data, recipe, self.problem.scaling)
-        leg = Leg(step, recipe, data, problem, self.epochs_before, self.batches_began)
-        if leg.batches == self.batches:
-            return leg
-        return Leg(step, recipe, data, problem, ceil(self.epochs(step)), step)
+        phase = Phase(step, recipe, data, problem, self.epochs_before, self.batches_began)
+        if phase.batches == self.batches:
+            return phase
+        return Phase(step, recipe, data, problem, ceil(self.epochs(step)), step)
 
     @cached_property
     def batches(self) -> Batches | None:
@@ -65,12 +65,21 @@ class Leg:
         return Batches(self.data, scaling, recipe.cost_function, recipe.batch_size, seed)
 
     @cached_property
-    def judge(self) -> Judge:
-        return Judge(self.problem, self.recipe, self.batches is not None, self.recipe.lr)
+    def rules(self) -> StoppingRules:
+        return StoppingRules(self.problem, self.recipe, self.batches is not None, self.recipe.lr)
 
     @property
     def is_plain(self) -> bool:
-        return self.judge.is_plain
+        return self.rules.is_plain
+
+    @property
+    def stable_limit(self) -> float | None:
+        """The largest stable α, where a formula gives one."""
+        return self.rules.limit
+
+    @property
+    def is_unstable(self) -> bool:
+        return bool(self.rules.unstable)
 
     @property
     def start(self) -> tuple[float, float]:
