@@ -10,7 +10,7 @@ from tests.helpers import X, Y, cell_by_ticks, literal_descent, session_of, text
 from tui_linreg import descent
 from tui_linreg.charts.catalogue import describe
 from tui_linreg.charts.clipping import segments_in_view
-from tui_linreg.charts.scene import Arrow, Bands, Ink, Marks, Path, Scale, Zone
+from tui_linreg.charts.scene import Arrow, Contours, Ink, Markers, Path, Scale, Zone
 from tui_linreg.charts.terminal.axes import axis_for
 from tui_linreg.charts.terminal.drawing import Look, draw
 from tui_linreg.charts.terminal.picture import PENS
@@ -161,13 +161,13 @@ def test_racers_that_end_together_can_be_told_apart():
 @pytest.mark.parametrize("x", [X, X + 2000])
 def test_a_contour_has_the_cost_on_its_label_and_the_inner_ones_close(x):
     session = session_of(x, Y, lr=1e-9, start=(0, 0))
-    [chart], [bands] = describe("surface", session), layers("surface", session, Bands)
+    [chart], [bands] = describe("surface", session), layers("surface", session, Contours)
     shear = x.mean() * ("straightened" in chart.title)
     for level, label in zip(bands.levels, bands.labels, strict=True):
-        m, up = bands.outline(level)
+        m, up = bands.ring(level)
         costs = [descent.cost(x, Y, *line) for line in zip(m, up - shear * m, strict=True)]
         assert costs == pytest.approx([float(label)] * len(m), rel=1e-6)
-    m, up = bands.outline(bands.levels[2])
+    m, up = bands.ring(bands.levels[2])
     assert chart.x.limits[0] < m.min() < m.max() < chart.x.limits[1]
     assert chart.y.limits[0] < up.min() < up.max() < chart.y.limits[1]
 
@@ -250,7 +250,7 @@ def test_the_map_of_rates():
     crawls, diverges = layers("rates", session, Zone)
     assert 10 ** diverges.limits[0] == pytest.approx(0.0254518, rel=1e-5)
     assert 10 ** crawls.limits[1] == pytest.approx(0.0055, rel=0.1)
-    [path], [best] = layers("rates", session, Path), layers("rates", session, Marks)
+    [path], [best] = layers("rates", session, Path), layers("rates", session, Markers)
     assert 10 ** np.interp(-2, path.x, path.y) == pytest.approx(5496, rel=0.01)
     assert 10 ** best.x[0] == pytest.approx(0.0229)
 
@@ -262,7 +262,7 @@ def test_a_race_between_batch_sizes_is_plotted_by_epochs():
 
 
 def test_the_marked_points_are_the_batch():
-    [marks] = layers("fit", stepped(1, batch_size=4, shuffle=False, lr=0.001), Marks)
+    [marks] = layers("fit", stepped(1, batch_size=4, shuffle=False, lr=0.001), Markers)
     assert (marks.x.tolist(), marks.y.tolist()) == (X[4:8].tolist(), Y[4:8].tolist())
 
 

@@ -10,7 +10,7 @@ from ..session.curves import Curve
 from ..session.display import COST_SCALES
 from ..session.session import Session
 from .axis import LARGEST, round_up
-from .scene import Chart, Ink, Layer, Marks, Path, Rule, Scale
+from .scene import Chart, Ink, Layer, Markers, Path, Rule, Scale
 from .series import all_series
 
 _RESOLUTION = 1e-32  # of a typical cost: a float's precision, squared. Log scales stop there.
@@ -55,7 +55,7 @@ def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Cha
     if len(turns) and not session.is_race:
         there = session.run.positions(turns)
         heights = height(there.excess if is_excess else there.cost)
-        layers.insert(-1, Marks(turns.astype(np.float64), heights, "◆", Ink.OTHER))
+        layers.insert(-1, Markers(turns.astype(np.float64), heights, "◆", Ink.OTHER))
 
     heights = np.concatenate(framed)
     name = f"{symbol} − lowest" if is_excess else symbol
@@ -64,13 +64,15 @@ def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Cha
         y_scale = Scale((min(floor(heights.min()), high - 2), high), name, is_log=True)
     else:
         top = round_up(max(float(heights.max()), 1e-300), (1, 2, 4, 5, 10)) if heights.any() else 1
-        y_scale = Scale((0.0, top), name, from_low=True)
+        y_scale = Scale((0.0, top), name, is_anchored=True)
     if session.by_epochs:
-        x_scale = Scale((0.0, round_up(max(longest, 1), (1, 2, 4, 6, 10))), "epoch", from_low=True)
+        x_scale = Scale(
+            (0.0, round_up(max(longest, 1), (1, 2, 4, 6, 10))), "epoch", is_anchored=True
+        )
     else:
         longest = max(longest, *(run.last_step for run in session.runs))
         last = min(round_up(max(10, longest), (1, 2, 4, 6, 10)), max(recipe.length, longest, 1))
-        x_scale = Scale((0.0, last), "step", is_whole=True, from_low=True)
+        x_scale = Scale((0.0, last), "step", is_whole=True, is_anchored=True)
     cost = f"{symbol} = {brief(at.cost, 7)}"
     headlines: tuple[str, ...] = () if session.is_race else (cost,)
     if is_excess and headlines:

@@ -9,7 +9,7 @@ from ..session.curves import curve_of
 from ..session.prediction import predictions
 from ..session.session import Session
 from .axis import padded, staged
-from .scene import Chart, Cloud, Ink, Layer, Marks, Path, Residuals, Scale
+from .scene import Chart, Cloud, Ink, Layer, Markers, Path, Residuals, Scale
 from .series import lately
 
 _MOST_HIGHLIGHTED = 400
@@ -42,12 +42,12 @@ def fit_chart(session: Session) -> list[Chart]:
     layers += [Cloud(data), line(at.slope, at.intercept, ink, "", is_main=True)]
     if step.batch is not None and not session.ending:
         some = step.batch[:_MOST_HIGHLIGHTED]
-        layers.append(Marks(data.x[some], data.y[some], "◆", Ink.OTHER, "this batch"))
+        layers.append(Markers(data.x[some], data.y[some], "◆", Ink.OTHER, "this batch"))
     for one in asked:
         label = f"y({one.written}) = {within(one.y, data.spread_y / 1e3)}"
-        layers.append(Marks(np.array([one.x]), np.array([one.y]), "✚", Ink.GOOD, label))
+        layers.append(Markers(np.array([one.x]), np.array([one.y]), "✚", Ink.GOOD, label))
     if chosen := data.point(session.chosen_point):
-        layers.append(Marks(np.array(chosen[:1]), np.array(chosen[1:]), "■", Ink.WARN, "chosen"))
+        layers.append(Markers(np.array(chosen[:1]), np.array(chosen[1:]), "■", Ink.WARN, "chosen"))
 
     heights, notes = predict(np.array(x_range), at.slope, at.intercept), []
     if heights.min() > y_range[1] or heights.max() < y_range[0]:

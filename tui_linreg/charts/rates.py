@@ -7,7 +7,7 @@ import numpy as np
 from ..analysis.trial import Trial, recommended_plain_rate
 from ..formatting import brief
 from ..session.session import Session
-from .scene import Chart, Ink, Layer, Marks, Path, Rule, Scale, Zone
+from .scene import Chart, Ink, Layer, Markers, Path, Rule, Scale, Zone
 
 
 def rates_chart(session: Session) -> list[Chart]:
@@ -20,7 +20,7 @@ def rates_chart(session: Session) -> list[Chart]:
     limits = min(powers[0], floor(log10(rate))) - half, max(powers[-1], log10(rate)) + half
     x, stayed = Scale(limits, "α", is_log=True), ~sweep.arrived & ~sweep.diverged
     backdrop: list[Layer] = [*_zones(sweep, limits)]
-    backdrop.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_upright=True))
+    backdrop.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True))
     problem, symbol = sweep.phase.problem, session.recipe.cost_function.symbol
     if sweep.phase.is_plain and sweep.arrived.any():  # the one that the advice names
         advised = int(abs(sweep.rates - recommended_plain_rate(sweep.phase)).argmin())
@@ -42,10 +42,10 @@ def rates_chart(session: Session) -> list[Chart]:
         heights = np.where(shown, np.log10(values.clip(least, 1e300)), np.nan)
         known = heights[np.isfinite(heights)] if np.isfinite(heights).any() else np.zeros(1)
         y = Scale((floor(known.min() - 0.05), ceil(known.max() + 0.05)), name, is_log=True)
-        layers = [*backdrop, Path(powers, heights, Ink.POINT, stops=len(powers))]
+        layers = [*backdrop, Path(powers, heights, Ink.POINT, marked_steps=len(powers))]
         if shown[best]:
             label = f"best α {brief(sweep.rates[best])}"
-            layers.append(Marks(powers[[best]], heights[[best]], "✚", Ink.GOOD, label))
+            layers.append(Markers(powers[[best]], heights[[best]], "✚", Ink.GOOD, label))
         charts.append(Chart(f"Map of α · {title}", x, y, layers))
     return charts
 

@@ -10,6 +10,8 @@ from ..engine.dataset import Dataset, Range
 
 
 class Ink(IntEnum):
+    """The role of what is drawn. A theme, or a figure's palette, gives each role a colour."""
+
     TEXT = 0
     STRONG = 1
     MUTED = 2
@@ -25,25 +27,33 @@ class Ink(IntEnum):
 
 
 RACER_INKS = (Ink.POINT, Ink.LINE, Ink.GOOD, Ink.BAD, Ink.OTHER, Ink.TEXT)
-BANDS = 8  # contours on a surface
+CONTOUR_COUNT = 8
+
+Note = tuple[str, Ink]
 
 
 @dataclass(frozen=True)
 class Scale:
+    """What one axis measures, and the range that it must show."""
+
     limits: Range
     label: str
     is_log: bool = False  # then its limits, and every value along it, are already log₁₀
-    is_whole: bool = False
-    from_low: bool = False  # room to spare goes above it, as nothing lies below
+    is_whole: bool = False  # its ticks are whole numbers
+    is_anchored: bool = False  # nothing lies below its lower limit, so spare room goes above
 
 
 @dataclass(frozen=True)
 class Cloud:
+    """The data's points."""
+
     data: Dataset
 
 
 @dataclass(frozen=True)
 class Residuals:
+    """A vertical stroke from each point to a line."""
+
     data: Dataset
     slope: float
     intercept: float
@@ -51,6 +61,8 @@ class Residuals:
 
 @dataclass(frozen=True)
 class Path:
+    """A straight line or a curve through these places. NaN makes a gap."""
+
     x: Floats
     y: Floats
     ink: Ink
@@ -59,12 +71,23 @@ class Path:
     head: str = ""  # a glyph at its end, which tells it apart without colour
     is_main: bool = True
     is_dashed: bool = False
-    stops: int = 0  # so many of its first points are single steps, to be marked if there is room
-    z: Floats | None = None  # its cost, for the 3D bowl
+    marked_steps: int = 0  # so many of its first places get a dot each, if there is room
+    costs: Floats | None = None  # its height on the 3D bowl
+
+    @property
+    def is_racer(self) -> bool:
+        return self.head.isdigit()
+
+    @property
+    def is_lettered(self) -> bool:
+        """Its head is a letter or a digit that names it, and so must stay in view."""
+        return self.head.isalnum()
 
 
 @dataclass(frozen=True)
-class Marks:
+class Markers:
+    """The same glyph at each of these places."""
+
     x: Floats
     y: Floats
     glyph: str
@@ -86,32 +109,40 @@ class Arrow:
 
 @dataclass(frozen=True)
 class Rule:
+    """A line right across the chart: horizontal at this y, or vertical at this x."""
+
     at: float
     ink: Ink
     label: str
-    is_upright: bool = False
+    is_vertical: bool = False
 
 
 @dataclass(frozen=True)
 class Zone:
-    limits: Range  # along x
+    """A hatched range of x."""
+
+    limits: Range
     ink: Ink
     label: str
 
 
 @dataclass(frozen=True)
-class Bands:
-    """Contours of a bowl. Equal ones compare equal, so a renderer can keep what it drew."""
+class Contours:
+    """The rings of equal cost on a bowl.
+
+    A place's level is the square root of its cost above the lowest, which grows evenly with the
+    distance from the bottom. Those with the same key are equal, so a renderer can keep its work.
+    """
 
     key: Any
-    levels: tuple[float, ...] = field(compare=False)  # of `depth`, rising
+    levels: tuple[float, ...] = field(compare=False)  # from the innermost ring
     labels: tuple[str, ...] = field(compare=False)
-    depth: Callable[[Any, Any], Any] = field(compare=False)  # √ of the cost above the lowest
-    outline: Callable[[float], tuple[Floats, Floats]] = field(compare=False)
-    lowest: float = field(compare=False)
+    level_at: Callable[[Any, Any], Any] = field(compare=False)  # given x and y
+    ring: Callable[[float], tuple[Floats, Floats]] = field(compare=False)  # given a level
+    lowest_cost: float = field(compare=False)
 
 
-Layer = Cloud | Residuals | Path | Marks | Arrow | Rule | Zone | Bands
+Layer = Cloud | Residuals | Path | Markers | Arrow | Rule | Zone | Contours
 
 
 @dataclass(frozen=True)
@@ -122,6 +153,6 @@ class Chart:
     layers: list[Layer]  # from the back
     headlines: tuple[str, ...] = ()  # the same fact, in ever fewer words
     ink: Ink = Ink.LINE  # of the headline
-    notes: tuple[tuple[str, Ink], ...] = ()
+    notes: tuple[Note, ...] = ()
     has_equal_axes: bool = False
     glyph: str = "━"  # of what the headline speaks of

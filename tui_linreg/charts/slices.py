@@ -8,7 +8,7 @@ from ..descent import Floats
 from ..formatting import brief
 from ..session.session import Session
 from .axis import LARGEST, padded, round_up
-from .scene import Chart, Ink, Layer, Marks, Path, Scale
+from .scene import Chart, Ink, Layer, Markers, Path, Scale
 
 _SIZES = (1, 1.5, 2.5, 4, 6, 10)
 _HOPS = 40  # kept on the one parabola of a run with a held parameter
@@ -54,10 +54,10 @@ def _slice(session: Session, which: int) -> Chart:
         Path(touch, at.cost + slope * (touch - here), Ink.GOOD, "tangent", is_main=False),
     ]
     if len(past) > 1:
-        layers.append(Path(past, cost(past), Ink.OTHER, "hops so far", stops=len(past)))
+        layers.append(Path(past, cost(past), Ink.OTHER, "hops so far", marked_steps=len(past)))
     if not session.ending:
         layers.append(Path(hop, cost(hop), Ink.LINE, "hop", f"to {brief(hop[1], 4)}", "◆"))
-    layers.append(Marks(hop[:1], np.array([at.cost]), "●", Ink.LINE))
+    layers.append(Markers(hop[:1], np.array([at.cost]), "●", Ink.LINE))
     name, other = names[which], names[1 - which]
     title = f"Slices · {symbol} against {name}"
     y = Scale(y_range, f"{symbol} at {other} = {brief(step.line[1 - which], 5)}")

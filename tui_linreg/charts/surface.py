@@ -12,7 +12,7 @@ from ..formatting import brief
 from ..session.curves import EVERY_STEP_UNTIL
 from ..session.session import Session
 from .framing import Framing, framing
-from .scene import BANDS, Arrow, Bands, Chart, Ink, Layer, Marks, Path, Scale
+from .scene import CONTOUR_COUNT, Arrow, Chart, Contours, Ink, Layer, Markers, Path, Scale
 from .series import all_series
 
 _CIRCLE = np.linspace(0, 2 * np.pi, 121)
@@ -40,7 +40,7 @@ def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
             notes.append((f"{one.head} left for {place}", one.ink))
     if not session.hides_answer:
         best_m, best_b = (np.array([value]) for value in problem.minimum)
-        layers.insert(1, Marks(best_m, frame.upward(best_m, best_b), "✚", Ink.GOOD, "minimum"))
+        layers.insert(1, Markers(best_m, frame.upward(best_m, best_b), "✚", Ink.GOOD, "minimum"))
     if session.ending.status is not Status.CONVERGED and not session.is_race:
         layers += _arrows(session, frame)
 
@@ -59,7 +59,7 @@ def line_at(session: Session, x: float, y: float) -> Pair:
     return session.phase.problem.scaling.to_line(x, y - frame.shear * x)
 
 
-def _bands(bowl: Bowl, frame: Framing) -> Bands:
+def _bands(bowl: Bowl, frame: Framing) -> Contours:
     """The cost above the minimum is tilt² + miss², so a contour is a circle in those two."""
     (best_m, best_b), root = bowl.minimum, sqrt(bowl.weight)
 
@@ -74,14 +74,14 @@ def _bands(bowl: Bowl, frame: Framing) -> Bands:
     lowest, levels, labels = bowl.lowest_cost, [], []
     outermost = _OUTERMOST * frame.radius * root
     is_shallow = outermost * outermost < 10 * lowest  # costs would differ only in late digits
-    for number in range(1, BANDS + 1):
-        excess = min(outermost * (number / BANDS) ** 1.15, 1e153) ** 2
+    for number in range(1, CONTOUR_COUNT + 1):
+        excess = min(outermost * (number / CONTOUR_COUNT) ** 1.15, 1e153) ** 2
         cost = float(brief(excess + lowest * (not is_shallow), 2))
         is_too_round = not is_shallow and cost - lowest < excess / 1.3
         cost = float(brief(excess + lowest, 3)) if is_too_round else cost
         levels.append(sqrt(max(cost - lowest * (not is_shallow), 0)))
         labels.append("+" * is_shallow + brief(cost, 6))
-    return Bands((bowl, frame), tuple(levels), tuple(labels), depth, outline, lowest)
+    return Contours((bowl, frame), tuple(levels), tuple(labels), depth, outline, lowest)
 
 
 def _arrows(session: Session, frame: Framing) -> list[Layer]:

@@ -9,8 +9,8 @@ from matplotlib.colors import ListedColormap
 
 from ...descent import Floats, predict
 from ..clipping import last_in_view, segments_in_view
-from ..density import counts
-from ..scene import Arrow, Bands, Chart, Cloud, Ink, Marks, Path, Residuals, Rule, Zone
+from ..density import count_points
+from ..scene import Arrow, Chart, Cloud, Contours, Ink, Markers, Path, Residuals, Rule, Zone
 
 # Okabe and Ito's colours, which colour-blind eyes tell apart. Dashes and glyphs serve greyscale.
 COLOURS = dict.fromkeys(Ink, "#222222") | {
@@ -33,7 +33,7 @@ _GRID = 240, 180
 def draw_layers(axes: Any, chart: Chart, labels_the_line: bool) -> None:
     for layer in chart.layers:
         match layer:
-            case Bands():
+            case Contours():
                 _bands(axes, layer)
             case Cloud():
                 _cloud(axes, layer)
@@ -46,7 +46,7 @@ def draw_layers(axes: Any, chart: Chart, labels_the_line: bool) -> None:
             case Path():
                 is_the_line = labels_the_line and layer.is_main
                 _path(axes, layer, chart.headlines[0] if is_the_line else _label(layer))
-            case Marks():
+            case Markers():
                 x, y = _in_view(axes, layer.x, layer.y)
                 style = {"color": COLOURS[layer.ink], "label": layer.label, "zorder": 5}
                 axes.plot(x, y, _MARKERS[layer.glyph], markeredgecolor="white", ms=8, **style)
@@ -54,7 +54,7 @@ def draw_layers(axes: Any, chart: Chart, labels_the_line: bool) -> None:
                 _arrow(axes, layer)
             case Rule():
                 dashes = ":" if layer.ink is Ink.GOOD else "--"
-                rule = axes.axvline if layer.is_upright else axes.axhline
+                rule = axes.axvline if layer.is_vertical else axes.axhline
                 rule(
                     layer.at, color=COLOURS[layer.ink], linestyle=dashes, lw=1.2, label=layer.label
                 )
@@ -65,24 +65,24 @@ def draw_layers(axes: Any, chart: Chart, labels_the_line: bool) -> None:
 
 
 def draw_bowl(axes: Any, chart: Chart) -> None:
-    bands = next(layer for layer in chart.layers if isinstance(layer, Bands))
-    paths = [one for one in chart.layers if isinstance(one, Path) and one.z is not None]
-    starts = [float(np.nan_to_num(bands.depth(one.x[:1], one.y[:1]))[0]) for one in paths]
+    bands = next(layer for layer in chart.layers if isinstance(layer, Contours))
+    paths = [one for one in chart.layers if isinstance(one, Path) and one.costs is not None]
+    starts = [float(np.nan_to_num(bands.level_at(one.x[:1], one.y[:1]))[0]) for one in paths]
     rim = min(max(bands.levels[3], 1.05 * max(starts, default=0)), 2 * bands.levels[-1])
-    rings = [bands.outline(level) for level in np.linspace(0, rim, 13)]
+    rings = [bands.ring(level) for level in np.linspace(0, rim, 13)]
     x, y = (np.array([ring[n][::3] for ring in rings]) for n in (0, 1))
-    top = bands.lowest + rim * rim
+    top = bands.lowest_cost + rim * rim
     axes.computed_zorder = False
     style = {"cmap": "Blues_r", "alpha": 0.55, "linewidth": 0.25, "edgecolor": "0.45"}
-    axes.plot_surface(x, y, bands.lowest + bands.depth(x, y) ** 2, zorder=1, **style)
+    axes.plot_surface(x, y, bands.lowest_cost + bands.level_at(x, y) ** 2, zorder=1, **style)
     for layer in paths:
-        if layer.z is not None:
-            z = np.where(layer.z <= top, layer.z, np.nan)
+        if layer.costs is not None:
+            z = np.where(layer.costs <= top, layer.costs, np.nan)
             style = {"color": COLOURS[layer.ink], "linestyle": _DASHES.get(layer.head, "-")}
-            marker = "o" if layer.stops else ""
+            marker = "o" if layer.marked_steps else ""
             axes.plot(layer.x + 0 * z, layer.y + 0 * z, z, marker=marker, ms=3, zorder=3, **style)
             axes.lines[-1].set_label(_label(layer) or ("descent" if layer.is_main else ""))
-    axes.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()), zlim=(bands.lowest, top))
+    axes.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()), zlim=(bands.lowest_cost, top))
     axes.set_zlabel("cost", labelpad=10)
     axes.set_box_aspect(None, zoom=0.88)
     axes.view_init(32, -75)
@@ -119,10 +119,10 @@ def _path(axes: Any, path: Path, label: str) -> None:
         x, y = _values(axes, *np.stack([start, end, start + np.nan], axis=2).reshape(2, -1))
     order = 3 - int(path.head) / 10 if path.head.isdigit() else 3  # wide zig-zags go underneath
     dashes = "--" if path.is_dashed else _DASHES.get(path.head, "-")
-    width = 1.8 if path.is_main and not (path.z is not None and len(x) > 100) else 1.2
+    width = 1.8 if path.is_main and not (path.costs is not None and len(x) > 100) else 1.2
     axes.plot(x, y, color=colour, linestyle=dashes, linewidth=width, label=label, zorder=order)
-    if path.stops:
-        stops = _in_view(axes, path.x[: path.stops], path.y[: path.stops])
+    if path.marked_steps:
+        stops = _in_view(axes, path.x[: path.marked_steps], path.y[: path.marked_steps])
         axes.plot(*stops, "o", color=colour, markersize=3, zorder=3)
     if path.head.isalnum() and (place := last_in_view(across, up)):
         box = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": colour}
@@ -141,7 +141,7 @@ def _cloud(axes: Any, cloud: Cloud) -> None:
         return
     # One dot for each place that has any, darker where there are more, so no outlier is lost.
     limits = axes.get_xlim(), axes.get_ylim()
-    found = counts(data, *limits, *_GRID).astype(np.float64)
+    found = count_points(data, *limits, *_GRID).astype(np.float64)
     shades = ListedColormap(colormaps["Blues"](np.linspace(0.35, 0.95, 64)))
     image = np.where(found > 0, np.log(found), np.nan)
     extent = (*limits[0], *limits[1])
@@ -150,10 +150,10 @@ def _cloud(axes: Any, cloud: Cloud) -> None:
     axes.plot([], [], "s", color=COLOURS[Ink.POINT], label=f"{label}, darker where denser")
 
 
-def _bands(axes: Any, bands: Bands) -> None:
+def _bands(axes: Any, bands: Contours) -> None:
     x, y = _values(axes, *np.meshgrid(*[np.linspace(0, 1, 160)] * 2))
     names = dict(zip(bands.levels, bands.labels, strict=True))
-    levels, depth = sorted(level for level in names if level > 0), bands.depth(x, y)
+    levels, depth = sorted(level for level in names if level > 0), bands.level_at(x, y)
     if len(levels) < 2 or not np.isfinite(depth).all():
         return
     shades = colormaps["Blues"](np.linspace(0.5, 0.04, len(levels)))

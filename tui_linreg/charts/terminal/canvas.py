@@ -3,17 +3,16 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...descent import Floats
-from ..clipping import segments_in_view
 from ..scene import Ink
-from .axes import Axis, frame
+from .axes import Axis
+from .braille import DotGrid
 from .picture import PENS, Line, Span
+from .plotting import BLANK, EMPTY_BRAILLE, Braille, draw_frame
 
-BLANK, HALF_BLOCK, BRAILLE = ord(" "), ord("▀"), 0x2800
-ACROSS, DOWN = 2, 4  # dots in a braille cell
-_BIT_NUMBERS = np.array([[0, 3], [1, 4], [2, 5], [6, 7]])  # of the dots in a cell
+Cell = tuple[int, int]  # a row from the top, and a column from the left
+
 _PLAIN = str.maketrans("●•◆■✚▲▼╌┄┊━→↗↑↖←↙↓↘░", "oo#@+^v-~:*>/^\\</v\\/")
 
 
@@ -23,92 +22,102 @@ def plain_text(text: str, plain: bool) -> str:
 
 class Canvas:
     def __init__(self, x_axis: Axis, y_axis: Axis, plain: bool) -> None:
-        self.x_axis, self.y_axis, self.plain = x_axis, y_axis, plain
-        self.columns, self.rows, left = x_axis.cells, y_axis.cells, y_axis.gutter
-        self._all_glyphs = frame(x_axis, y_axis).copy()
+        self.x_axis = x_axis
+        self.y_axis = y_axis
+        self.plain = plain
+        self.columns = x_axis.cells
+        self.rows = y_axis.cells
+        self.dot_grid = DotGrid(self.columns, self.rows)
+        self.spare_work = 0.0  # for each line; see DotGrid.line
+
+        # The whole picture, with the axes and their labels.
+        self._all_glyphs = draw_frame(x_axis, y_axis).copy()
         self._all_inks = np.full(self._all_glyphs.shape, Ink.MUTED, np.int32)
         self._all_shades = np.zeros(self._all_glyphs.shape, np.int32)
-        self.glyphs = self._all_glyphs[: self.rows, left:]
-        self.inks = self._all_inks[: self.rows, left:]
-        self.shades = self._all_shades[: self.rows, left:]
+        # The part of it within the axes. Writing to these writes to those.
+        plot = np.s_[: self.rows, y_axis.gutter :]
+        self.glyphs = self._all_glyphs[plot]
+        self.inks = self._all_inks[plot]
+        self.shades = self._all_shades[plot]
         self.taken = np.zeros((self.rows, self.columns), np.bool_)  # what no label may cover
 
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """From data units."""
         return self.x_axis.share(x), self.y_axis.share(y)
 
-    def stroke(self, x: Floats, y: Floats, ink: Ink, glyph: str, is_dashed: bool = False) -> None:
-        """A line through these places. `glyph` is for a font without braille."""
-        start, end = segments_in_view(x, y)
-        size = np.array([[self.columns * ACROSS], [self.rows * DOWN]])
-        start, delta = start * size, (end - start) * size
-        counts = abs(delta).max(axis=0, initial=0).astype(np.int64) + 2
-        shares = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
-        dots = start.repeat(counts, axis=1) + shares * (delta / (counts - 1)).repeat(counts, axis=1)
-        across, up = np.minimum(dots.astype(np.int64), size - 1)
-        if is_dashed:
-            is_drawn = np.arange(len(up)) % 6 < 3
-            across, up = across[is_drawn], up[is_drawn]
-        self.overlay(self.bits(across, up), ink, glyph)
-
-    def bits(self, across: NDArray[np.int64], up: NDArray[np.int64]) -> NDArray[np.uint8]:
-        """Each cell's share of these dots, as braille has them."""
-        down = self.rows * DOWN - 1 - up
-        lit = np.zeros((self.rows * self.columns, DOWN * ACROSS), np.bool_)
-        lit[(down >> 2) * self.columns + (across >> 1), _BIT_NUMBERS[down & 3, across & 1]] = True
-        return np.packbits(lit.ravel(), bitorder="little").reshape(self.rows, -1)
-
-    def overlay(self, bits: NDArray[np.uint8], ink: Ink, glyph: str) -> None:
-        drawn = bits.nonzero()
-        old, new = self.glyphs[drawn], bits[drawn].astype(np.uint32) | BRAILLE
-        # Braille dots of one ink share a cell; a different ink takes the cell over.
-        is_shared = (self.inks[drawn] == ink.value) & (old >> 8 == BRAILLE >> 8)
-        self.glyphs[drawn] = ord(glyph) if self.plain else np.where(is_shared, old | new, new)
-        self.inks[drawn] = ink.value
-        self.taken[drawn] = True
-
-    def cell_of(self, x: float, y: float) -> tuple[int, int] | None:
-        """The row and column, if the place is in view."""
+    def cell_of(self, x: float, y: float) -> Cell | None:
+        """None for a place that is out of view."""
         if not (0 <= x <= 1 and 0 <= y <= 1):
             return None
-        row = self.rows - 1 - min(int(y * self.rows), self.rows - 1)
-        return row, min(int(x * self.columns), self.columns - 1)
+        rows_below = min(int(y * self.rows), self.rows - 1)
+        column = min(int(x * self.columns), self.columns - 1)
+        return self.rows - 1 - rows_below, column
 
-    def mark(self, x: float, y: float, glyph: str, ink: Ink) -> None:
-        if cell := self.cell_of(x, y):
-            self.glyphs[cell], self.inks[cell] = ord(plain_text(glyph, self.plain)), ink.value
+    def stroke(
+        self, x: Floats, y: Floats, ink: Ink, plain_glyph: str, is_dashed: bool = False
+    ) -> None:
+        """A line through these places."""
+        self.overlay(self.dot_grid.line(x, y, self.spare_work, is_dashed), ink, plain_glyph)
+
+    def overlay(self, braille: Braille, ink: Ink, plain_glyph: str) -> None:
+        """Add these dots or, for a font without braille, a glyph in each cell that has any."""
+        cells = braille.nonzero()
+        if self.plain:
+            self.glyphs[cells] = ord(plain_glyph)
+        else:
+            old = self.glyphs[cells]
+            new = braille[cells].astype(np.uint32) + EMPTY_BRAILLE
+            # A cell has one colour. So dots of one ink share it, and another ink takes it over.
+            was_braille = (old >= EMPTY_BRAILLE) & (old < EMPTY_BRAILLE + 256)
+            is_shared = was_braille & (self.inks[cells] == ink.value)
+            self.glyphs[cells] = np.where(is_shared, old | new, new)
+        self.inks[cells] = ink.value
+        self.taken[cells] = True
+
+    def mark(self, cell: Cell | None, glyph: str, ink: Ink) -> None:
+        if cell is not None:
+            self.fill(cell, glyph, ink)
             self.taken[cell] = True
 
-    def fill(self, where: Any, glyph: str, ink: Ink) -> None:
-        self.glyphs[where] = ord(plain_text(glyph, self.plain))
-        self.inks[where] = ink.value
+    def fill(self, cells: Any, glyph: str, ink: Ink) -> None:
+        """A background, which labels may cover. `cells` is any NumPy index."""
+        self.glyphs[cells] = ord(plain_text(glyph, self.plain))
+        self.inks[cells] = ink.value
 
-    def label(self, cells: list[tuple[int, int]], text: str, ink: Ink) -> bool:
+    def label(self, choices: list[Cell], text: str, ink: Ink) -> None:
         """Centre our own one-cell letters on the first of these cells where they cover nothing."""
-        for row, middle in cells:
+        for row, middle in choices:
             left = middle - len(text) // 2
-            room = row, slice(max(0, left - 1), left + len(text) + 1)
-            fits = 0 <= row < self.rows and 0 <= left <= self.columns - len(text)
-            if fits and not self.taken[room].any():
-                self.glyphs[row, left : left + len(text)] = [*map(ord, text)]
-                self.inks[row, left : left + len(text)] = ink.value
-                self.taken[row, left : left + len(text)] = True
-                return True
-        return False
+            right = left + len(text)
+            if left < 0 or right > self.columns:
+                continue
+            if self.taken[row, max(0, left - 1) : right + 1].any():
+                continue
+            self.glyphs[row, left:right] = [ord(letter) for letter in text]
+            self.inks[row, left:right] = ink.value
+            self.taken[row, left:right] = True
+            return
 
     def lines(self) -> list[Line]:
+        """The picture as spans of text that each have one style."""
         height, width = self._all_glyphs.shape
         text = self._all_glyphs.tobytes().decode("utf-32-le")
-        # A blank takes the pen on its left, which leaves the terminal far fewer changes of colour.
-        drawn = self._all_glyphs != BLANK
-        drawn[:, 0] = True
-        drawn[:, 1:] |= self._all_shades[:, 1:] != self._all_shades[:, :-1]
-        cells = np.flatnonzero(drawn)
-        styles = (self._all_inks + PENS * self._all_shades).ravel()[cells]
-        changes = cells % width == 0
-        changes[1:] |= styles[1:] != styles[:-1]
-        starts = cells[changes].tolist()
-        rows: list[list[Span]] = [[] for _ in range(height)]
+        starts, styles = self._span_starts()
         ends = [*starts[1:], len(text)]
-        for start, end, style in zip(starts, ends, styles[changes].tolist(), strict=True):
+        rows: list[list[Span]] = [[] for _ in range(height)]
+        for start, end, style in zip(starts, ends, styles, strict=True):
             rows[start // width].append((text[start:end], style))
         return [tuple(row) for row in rows]
+
+    def _span_starts(self) -> tuple[list[int], list[int]]:
+        """The cells, counted row after row, at which a row or a style begins; and their styles."""
+        # A blank has no ink to show. Letting it run on in the span to its left leaves the
+        # terminal far fewer changes of colour.
+        shows_style = self._all_glyphs != BLANK
+        shows_style[:, 0] = True
+        shows_style[:, 1:] |= self._all_shades[:, 1:] != self._all_shades[:, :-1]
+        cells = np.flatnonzero(shows_style)
+        styles = (self._all_inks + PENS * self._all_shades).ravel()[cells]
+        starts_span = cells % self._all_glyphs.shape[1] == 0
+        starts_span[1:] |= styles[1:] != styles[:-1]
+        return cells[starts_span].tolist(), styles[starts_span].tolist()

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from ..scene import BANDS, Ink
+from ..scene import CONTOUR_COUNT, Ink
 
-SHADES = BANDS + 1  # of the paper, deepening towards the bottom of a bowl
+SHADES = CONTOUR_COUNT + 1  # of the paper, deepening towards the bottom of a bowl
 # A span's style is a pen plus PENS times a shade. A pen is an ink or, past those, a shade.
 PENS = len(Ink) + SHADES
 Span = tuple[str, int]
@@ -39,9 +38,11 @@ def shortened(text: str, width: int) -> str:
 
 def spread(left: Span, right: Line, width: int) -> Line:
     """Both ends of a line. The left one gives way."""
+    text, ink = left
     room = width - width_of(right)
-    text = shortened(left[0], room - 1)
-    return ((text + " " * (room - cell_len(text)), left[1]), *right)
+    text = shortened(text, room - 1)
+    padding = " " * (room - cell_len(text))
+    return ((text + padding, ink), *right)
 
 
 def flow(items: Iterable[Line], width: int, gap: str = " ") -> list[Line]:
@@ -51,7 +52,10 @@ def flow(items: Iterable[Line], width: int, gap: str = " ") -> list[Line]:
     for item in items:
         size = width_of(item)
         if lines and used + len(gap) + size <= width:
-            lines[-1] += [(gap, lines[-1][-1][1] if gap == " " else Ink.FAINT), *item]
+            # A space between words takes the ink before it, so that a sentence stays one span.
+            _, last_ink = lines[-1][-1]
+            gap_ink = last_ink if gap == " " else Ink.FAINT
+            lines[-1] += [(gap, gap_ink), *item]
             used += len(gap) + size
         else:
             lines.append(list(item))
@@ -65,6 +69,8 @@ def paragraph(*spans: Span, width: int) -> list[Line]:
 
 
 def _merged(spans: list[Span]) -> Line:
-    return tuple(
-        ("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(spans, itemgetter(1))
-    )
+    """Neighbours of the same ink become one span."""
+    merged = []
+    for ink, neighbours in groupby(spans, key=lambda span: span[1]):
+        merged.append((text_of(tuple(neighbours)), ink))
+    return tuple(merged)

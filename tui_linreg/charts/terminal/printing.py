@@ -9,10 +9,11 @@ from rich.text import Text
 from ...session.session import Session
 from ..catalogue import describe
 from ..scene import Ink
-from .drawing import Look, draw, last_line
+from .drawing import Look, draw, unboxed_lines
 from .picture import Line
 
 _HEIGHT = 18
+_NARROWEST, _WIDEST = 40, 120
 _STYLES: dict[int, str] = {
     Ink.STRONG: "bold",
     Ink.FAINT: "dim",
@@ -27,11 +28,12 @@ _STYLES: dict[int, str] = {
 
 
 def print_charts(session: Session) -> None:
-    width = min(max(shutil.get_terminal_size().columns, 40), 120)
+    width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST)
     lines: list[Line] = []
     for name in ("fit", "cost"):
         picture, _ = draw(describe(name, session), width, _HEIGHT, Look(session.display.plain))
-        lines += [(), ((picture.title, Ink.STRONG),), *picture.lines, last_line(picture, width)]
+        title = ((picture.title, Ink.STRONG),)
+        lines += [(), title, *unboxed_lines(picture, width)]
     console = Console()
     with console.capture() as captured:
         for line in lines:

@@ -9,7 +9,7 @@ from textual.events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
 from ...charts.catalogue import describe
 from ...charts.scene import Chart, Ink
 from ...charts.surface import line_at
-from ...charts.terminal.drawing import Look, Panel, draw
+from ...charts.terminal.drawing import Look, PlotArea, draw
 from ...charts.terminal.picture import Picture, paragraph
 from ...descent import predict
 from ...engine.dataset import MAX_EDITABLE
@@ -26,7 +26,7 @@ _FEW_TO_GRAB = 200  # points; among more, a drag means the line unless they are 
 class ChartPane(Pane):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._panels: list[Panel] = []
+        self._panels: list[PlotArea] = []
 
     def charts(self, player: Player) -> list[Chart]:
         return describe(str(self.id), player.session)
