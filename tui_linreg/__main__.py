@@ -5,6 +5,8 @@ import sys
 
 def run() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from its threads
+    # A notebook sets this for its children, and Matplotlib will not load without that backend.
+    os.environ.pop("MPLBACKEND", None)
     gc.disable()  # imports make many objects and no garbage
     from .cli.main import main
 

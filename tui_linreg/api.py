@@ -17,8 +17,7 @@ from .session.prediction import height_at
 from .session.session import Session
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+    from .charts.figure.drawing import ChartFigure
     from .checking import Verdict
 
 _KEYWORDS = [name for name, setting in SETTINGS.items() if setting.group != "Screen"]
@@ -56,12 +55,16 @@ class Result:
         heights = height_at(session.phase, session.run.line(session.step), values)
         return heights if np.ndim(x) else float(heights)
 
-    def plot(self, charts: str | list[str] = "fit,cost") -> "Figure":
+    def plot(self, charts: str | list[str] = "fit,cost") -> "ChartFigure":
         """A Matplotlib figure of any of: fit, cost, surface, slices, rates, bowl."""
-        from .charts.figure import draw_figure
-        from .charts.names import chart_names
+        from .charts.figure.choices import chart_names
+        from .charts.figure.contents import contents_of
+        from .charts.figure.drawing import figure_of
 
-        return draw_figure(self._session, chart_names(charts, "The charts"))
+        figure = figure_of(contents_of(self._session, chart_names(charts)))
+        if figure.font_warning:
+            warnings.warn(figure.font_warning, stacklevel=2)
+        return figure
 
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
@@ -83,9 +86,7 @@ class Result:
         from base64 import b64encode
         from html import escape
 
-        from .charts.figure import image_of
-
-        image = b64encode(image_of(self.plot(), "png", dpi=100)).decode()
+        image = b64encode(self.plot()._repr_png_()).decode()
         picture = f'<img alt="The fit and the cost" src="data:image/png;base64,{image}">'
         return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(str(self))}</pre>{picture}'
 

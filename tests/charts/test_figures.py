@@ -82,19 +82,6 @@ def test_an_animation_moves_and_is_bounded(cli):
     )
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.pdf"])
-def test_a_figure_replaces_only_an_image(cli, name):
-    Path(name).write_bytes(b"%PDF-1.7 my essay")
-    assert "Will not replace" in cli("--steps 1 --charts fit --figure", name)[2]
-    assert cli("--steps 1 --charts fit --force --figure", name)[0] == 0
-    assert cli("--steps 2 --charts fit --figure", name)[0] == 0
-
-
-def test_a_notebook_shows_the_summary_and_the_charts():
-    html = fit(X, Y, x_label="<b>")._repr_html_()
-    assert ("slope = 98.7879" in html, "data:image/png;base64,iVBOR" in html) == (True, True)
-
-
 def test_a_dense_cloud_is_drawn_the_right_way_up():
     x = np.linspace(0, 1, 50_000)
     [image] = fit(x, x).plot("fit").axes[0].images

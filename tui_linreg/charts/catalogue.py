@@ -22,6 +22,6 @@ _CHARTS: dict[str, Callable[..., list[Chart]]] = {
 }
 
 
-def describe(name: str, session: Session, *choices: str) -> list[Chart]:
+def describe(name: str, session: Session, **choices: str) -> list[Chart]:
     with np.errstate(all="ignore"):  # a diverging run overflows, and the renderers clip it
-        return _CHARTS[name](session, *choices)
+        return _CHARTS[name](session, **choices)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..charts.names import chart_names, format_of, is_image
+from ..charts.figure.choices import chart_names, format_of
+from ..charts.figure.signature import is_our_figure
 from ..errors import InputError
 from ..output.history import history_csv, is_history
 from ..output.report import text_report
@@ -36,13 +37,12 @@ class Outputs(NamedTuple):
             path = Path(expand_home(options.history))
             history = Destination(path, "a history of ours", is_history, options.force)
         if options.figure is not None:
-            figure = Destination(
-                Path(expand_home(options.figure)), "a plot", is_image, options.force
-            )
+            path = Path(expand_home(options.figure))
+            figure = Destination(path, "marked as a figure of ours", is_our_figure, options.force)
             format_of(figure.path)
-        if history and figure and history.path.resolve() == figure.path.resolve():
+        if history and figure and history.target == figure.target:
             raise InputError("--history and --figure name the same file.")
-        charts = chart_names("fit,cost" if options.charts is None else options.charts, "The charts")
+        charts = chart_names("fit,cost" if options.charts is None else options.charts)
         return cls(options.json, options.plot, history, figure, charts)
 
     def check(self, inputs: Sequence[os.stat_result]) -> None:
@@ -58,11 +58,13 @@ class Outputs(NamedTuple):
             with progress_line("Writing the history") as progress:
                 self.history.save(history_csv(session.runs, progress), inputs)
         if self.figure:
-            from ..charts.figure import figure_file
+            from ..charts.figure.files import figure_file
 
             with progress_line("Drawing") as progress:
                 image = figure_file(session, self.charts, format_of(self.figure.path), progress)
-            self.figure.save([image], inputs)
+            self.figure.save([image.content], inputs)
+            if image.font_warning:
+                complain(image.font_warning)
 
     def print_charts(self, session: Session) -> None:
         if self.plot:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..charts.names import CHARTS
+from ..charts.figure.choices import CHARTS
 from ..errors import InputError
 from ..formatting import printable
 from ..reading import READING_SETTINGS

@@ -1,8 +1,10 @@
 """Writing files whole or not at all, and never over something that matters."""
 
+import errno
 import os
 import re
 import shutil
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +17,8 @@ from ..formatting import quoted
 from ..progress import BY_SIGNAL
 
 _drafts: set[Path] = set()
-_PEEK = 1 << 12
+_PEEK = 1 << 16  # bytes; a PDF names its maker before an index, which may be long
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 class Destination(NamedTuple):
@@ -26,28 +29,30 @@ class Destination(NamedTuple):
     is_of_kind: Callable[[bytes], bool]  # given a file's first bytes and its last
     force: bool = False
 
+    @property
+    def target(self) -> Path:
+        """Where the path leads, past any links."""
+        return Path(os.path.realpath(self.path))
+
     def check(self, inputs: Iterable[os.stat_result]) -> None:
         """Refuse a path that cannot or must not be written."""
-        path, name = self.path, quoted(str(self.path))
-        with _explained(path):
-            if path.is_dir() or str(path) == "-":
+        name = quoted(str(self.path))
+        with _explained(self.path):
+            existing = _status_of(self.path)
+            if self.path.is_dir() or str(self.path) == "-":
                 raise InputError(f"Cannot write {name}: give the name of a file.")
-            if not path.parent.is_dir():
+            if not self.path.parent.is_dir():
                 raise InputError(f"Cannot write {name}: its folder does not exist.")
-            if not path.is_file():
+            if existing is None or not self.path.is_file():
                 return
-            if any(os.path.samestat(path.stat(), source) for source in inputs):
+            if any(os.path.samestat(existing, source) for source in inputs):
                 raise InputError(f"Will not write {name}: it is the input file.")
-            if self.force or self._is_stream or not path.stat().st_size:
+            if self.force or self._is_stream:
                 return
-            with path.open("rb") as old:
-                start = old.read(_PEEK)
-                old.seek(max(0, path.stat().st_size - _PEEK))
-                if not self.is_of_kind(start + old.read()):
-                    raise InputError(
-                        f"Will not replace {name}: it is not {self.kind}. "
-                        "Give another name, or pass --force."
-                    )
+            if reason := self._reason_to_keep(existing):
+                raise InputError(
+                    f"Will not replace {name}: {reason}. Give another name, or pass --force."
+                )
 
     def save(self, pieces: Iterable[bytes], inputs: Iterable[os.stat_result]) -> None:
         """Replace what is there only once the new content is complete."""
@@ -60,11 +65,20 @@ class Destination(NamedTuple):
                 with self.path.open("ab") as stream:
                     stream.writelines(pieces)
             else:
-                target = self.path.resolve()
-                with _draft(target.parent, pieces) as draft:
-                    if target.exists():
-                        shutil.copymode(target, draft)
-                    draft.replace(target)
+                _replace(self.target, pieces)
+
+    def _reason_to_keep(self, existing: os.stat_result) -> str | None:
+        # Renaming over a file asks no permission of it, so the system would not stop us.
+        # The mode is checked too, as an administrator has access to every file.
+        if not (existing.st_mode & _WRITABLE and os.access(self.path, os.W_OK)):
+            return "it is read-only"
+        if existing.st_size == 0:
+            return None
+        with self.path.open("rb") as old:
+            start = old.read(_PEEK)
+            old.seek(max(len(start), existing.st_size - _PEEK))
+            end = old.read()
+        return None if self.is_of_kind(start + end) else f"it is not {self.kind}"
 
     @property
     def _is_stream(self) -> bool:
@@ -107,6 +121,23 @@ def leave_at_once(signal_number: int, frame: object) -> None:
     os._exit(BY_SIGNAL + signal_number)
 
 
+def _status_of(path: Path) -> os.stat_result | None:
+    """None if nothing is there. Any other failure, such as a loop of links, is an error."""
+    try:
+        return path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _replace(target: Path, pieces: Iterable[bytes]) -> None:
+    with _draft(target.parent, pieces) as draft:
+        if target.exists():
+            if os.name == "nt":  # which will not rename over a read-only file, even for --force
+                target.chmod(stat.S_IWRITE)
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
 @contextmanager
 def _draft(folder: Path, pieces: Iterable[bytes]) -> Iterator[Path]:
     draft = folder / f".tui-linreg-{os.urandom(6).hex()}.tmp"
@@ -129,4 +160,6 @@ def _explained(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"Cannot write {quoted(str(path))}: {error.strerror}.") from error
+        is_loop = error.errno == errno.ELOOP
+        reason = "its symbolic links go round in a loop" if is_loop else error.strerror
+        raise InputError(f"Cannot write {quoted(str(path))}: {reason}.") from error

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import App
 
-from ..charts.names import CHARTS
+from ..charts.figure.choices import CHARTS
 from ..errors import InputError
 from ..formatting import printable
 from ..output.history import history_csv, points_csv
@@ -38,16 +38,19 @@ class Exports:
 
     def figure(self) -> None:
         """The maximized chart, or else the usual pair. It is described now, and drawn later."""
-        from ..charts.paper import panels_of, remark_on
+        from ..charts.figure.contents import contents_of
 
         session, pane = self._session, self._session.display.pane
         names = [str(pane)] if pane in CHARTS else ["fit", "cost"]
-        panels, remark = panels_of(session, names, as_on_screen=True), remark_on(session)
+        contents = contents_of(session, names, as_on_screen=True)
 
         def draw(report: Progress) -> list[bytes]:
-            from ..charts.figure import figure_of, image_of
+            from ..charts.figure.drawing import figure_of
 
-            return [image_of(figure_of(panels, remark), "png")]
+            figure = figure_of(contents)
+            if figure.font_warning:
+                self._app.notify(figure.font_warning, severity="warning", markup=False)
+            return [figure.as_bytes("png")]
 
         self._save(f"step-{session.step}.png", draw)
 

@@ -1,46 +1,61 @@
-"""A session → a figure, an image file or an animation."""
+"""A session → the bytes of an image file or of an animation."""
 
-import warnings
 from io import BytesIO
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.figure import Figure
+from PIL import Image
 
 from ...progress import Progress
 from ...session.session import Session
-from ..paper import panels_of, remark_on
-from .sheet import figure_of
+from .contents import contents_of
+from .drawing import figure_of
+from .signature import SIGNATURE
 
-MOST_FRAMES = 40
+_MOST_FRAMES = 40
+_FRAME_DPI = 90
 _FRAME_MS, _LAST_FRAME_MS = 180, 2000
 
 
-def draw_figure(session: Session, names: list[str]) -> Figure:
-    return figure_of(panels_of(session, names), remark_on(session))
+class FigureFile(NamedTuple):
+    content: bytes
+    font_warning: str
 
 
-def image_of(figure: Figure, kind: str, dpi: int = 160) -> bytes:
-    image = BytesIO()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # such as for a letter that no installed font has
-        figure.savefig(image, format=kind, dpi=dpi)
-    return image.getvalue()
+def figure_file(
+    session: Session, names: list[str], file_format: str, progress: Progress
+) -> FigureFile:
+    if file_format == "gif":
+        return _animation(session, names, progress)
+    figure = figure_of(contents_of(session, names))
+    return FigureFile(figure.as_bytes(file_format), figure.font_warning)
 
 
-def figure_file(session: Session, names: list[str], kind: str, progress: Progress) -> bytes:
-    if kind != "gif":
-        return image_of(draw_figure(session, names), kind)
-    from PIL import Image
+def steps_to_animate(last_step: int) -> list[int]:
+    """Every early step, and then ever larger strides, as a run's changes grow slower."""
+    spread_out = np.geomspace(1, last_step + 1, _MOST_FRAMES).round().astype(int) - 1
+    steps = np.maximum(spread_out, np.arange(_MOST_FRAMES))  # each frame is at least a step on
+    return sorted({min(step, last_step) for step in steps.tolist()})
 
-    frames, selected, shown = [], session.step, session.run
-    # Every early step, and then ever larger strides, as a run's changes grow slower.
-    strides = np.geomspace(1, selected + 1, MOST_FRAMES).round().astype(int) - 1
-    steps = sorted({min(max(n, stride), selected) for n, stride in enumerate(strides.tolist())})
+
+def _animation(session: Session, names: list[str], progress: Progress) -> FigureFile:
+    shown_run = session.run
+    steps = steps_to_animate(session.step)
+    frames = []
     for number, step in enumerate(steps):
         progress(number / len(steps))
-        session.select(step, shown)
-        figure = figure_of(panels_of(session, names), remark_on(session), is_frame=True)
-        frames.append(Image.open(BytesIO(image_of(figure, "png", 90))).convert("RGB"))
-    film, durations = BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
-    frames[0].save(film, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-    return film.getvalue()
+        session.select(step, shown_run)
+        figure = figure_of(contents_of(session, names), is_frame=True)
+        png = BytesIO(figure.as_bytes("png", _FRAME_DPI))
+        frames.append(Image.open(png).convert("RGB"))
+    gif = BytesIO()
+    frames[0].save(
+        gif,
+        "GIF",
+        save_all=True,
+        append_images=frames[1:],
+        duration=[_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS],
+        loop=0,
+        comment=SIGNATURE,
+    )
+    return FigureFile(gif.getvalue(), figure.font_warning)
