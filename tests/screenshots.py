@@ -69,8 +69,9 @@ async def pictures(line, size, actions):
             else:
                 await ui.app.act(("player.go_to", action))
             while ui.player.playing or "Trying" in ui.screen:
-                await ui.pilot.pause(0.05)
-            await ui.pilot.pause(0.1)
+                await asyncio.sleep(0.05)
+            await asyncio.sleep(0.1)
+            await ui.settle()
             found.append(picture(ui.app))
         return found
 

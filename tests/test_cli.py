@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.checking.learners import FORMATS, history, printed
 from tests.helpers import X, Y
 from tui_linreg import fit
+from tui_linreg.output.command import powershell_word
 from tui_linreg.session.lessons import DEFAULT_FILE, bundled_lessons
 
 APP = [sys.executable, "-m", "tui_linreg"]
@@ -226,6 +228,69 @@ def test_names_reach_the_terminal_as_text(cli, tmp_path):
     out = cli("a.csv --plot")[1]
     assert "\x1b" not in out
     assert out.count("Price [USD]") == 2
+
+
+HOSTILE_NAME = "it's \x1b[31m\x9b2J\u202e\\n!$HOME\n"
+
+
+@posix
+@pytest.mark.parametrize("name", [HOSTILE_NAME, "-a b", os.fsdecode(b"caf\xe9")], ids=ascii)
+def test_the_right_run_is_safe_to_print_and_works_when_pasted(cli, name):
+    Path(f"{name}.csv").write_bytes(DEFAULT_FILE.read_bytes())
+    Path(f"{name}.log").write_text(printed(history(X, Y, 0.01, 9), FORMATS[0], 1, "", 1))
+    out = cli("", f"--file={name}.csv", f"--check={name}.log")[1]
+    assert all(line.isprintable() for line in out.split("\n"))
+    arguments = out.split("The right run: tui-linreg ")[1]
+    words = subprocess.check_output(["bash", "-c", f"printf '%s\\0' {arguments}"])
+    assert cli("", *os.fsdecode(words).split("\0")[:-1])[1].startswith("Completed at iteration")
+
+
+@posix
+@pytest.mark.parametrize(
+    "line",
+    [
+        "NAME.csv",
+        "NAME.missing",
+        "--lesson NAME.toml",
+        "--lesson NAME.csv",
+        "--lesson NAME.missing",
+        "--check NAME.log NAME.log",
+        "--check NAME.log NAME.missing --json",
+        "--history NAME.csv",
+        "--figure NAME.jpg",
+        "NAME.csv --x-col NAME",
+        "NAME.csv --predict NAME",
+    ],
+)
+def test_no_message_passes_on_the_codes_in_a_name(cli, line):
+    Path(f"{HOSTILE_NAME}.csv").write_text("x,y\n1,2\n2,5\n")
+    Path(f"{HOSTILE_NAME}.toml").write_text('title="T"\nquestion="Q"\nanswer="A"\nx=[1,2]\ny=[2,5]')
+    Path(f"{HOSTILE_NAME}.log").write_text("no numbers")
+    _, out, err = cli("", *(word.replace("NAME", HOSTILE_NAME) for word in line.split()))
+    assert (out + err).replace("\n", "").isprintable()
+
+
+def test_powershell_is_given_control_codes_by_number():
+    assert powershell_word('a\x1b$"\U000e0001') == '"a$([char]27)`$`"$([char]56128)$([char]56321)"'
+
+
+@posix
+@pytest.mark.parametrize(
+    "line",
+    [
+        "loop.png",
+        "--history loop.png",
+        "--history loop.png/h.csv",
+        "--figure loop.png",
+        "--figure loop.png --history h.csv",
+        "--lesson loop.png",
+        "--check loop.png",
+    ],
+)
+def test_a_loop_of_links_is_named(cli, line):
+    Path("loop.png").symlink_to("loop.png")
+    status, out, err = cli(line)
+    assert (status, out, "symbolic links" in err) == (2, "", True)
 
 
 LESSONS = {

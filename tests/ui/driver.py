@@ -1,9 +1,13 @@
 """The app under Pilot, and what it has drawn."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
+from time import monotonic
 
 from textual import events
+from textual.geometry import Size
+from textual.keys import _character_to_key
 
 from tests.helpers import cell_by_ticks
 from tui_linreg.cli.checks import with_log
@@ -13,46 +17,92 @@ from tui_linreg.cli.options import parse_options
 from tui_linreg.ui.app import LinregApp
 from tui_linreg.ui.jobs import Job
 
-LARGE, SMALL = (160, 48), (80, 24)
+LARGE, LECTURE, SMALL = (160, 48), (100, 30), (80, 24)
+LEFT, RIGHT = 1, 3
+
+
+def key_event(key):
+    if len(key) == 1:
+        return events.Key(_character_to_key(key), key)
+    return events.Key(key, " " if key == "space" else None)
 
 
 class Driver:
-    def __init__(self, app, pilot):
-        self.app, self.pilot = app, pilot
+    """Pilot sleeps for 40 ms or more after each key. This waits only until there is no work."""
+
+    def __init__(self, app):
+        self.app = app
+
+    async def settle(self):
+        loop = asyncio.get_running_loop()
+        for _ in range(3):  # a layout sends resizes, and those can change the layout
+            await asyncio.sleep(0)
+            while loop._ready:
+                await asyncio.sleep(0)
+            if self.app.is_running and self.app.screen_stack:
+                self.app.screen._on_timer_update()
+
+    async def send(self, *events):
+        for event in events:
+            self.app.post_message(event)
+            await self.settle()
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause()
+        await self.send(*map(key_event, keys))
+
+    async def press_at_once(self, *keys):
+        """As when they are pasted, or pile up."""
+        for key in keys:
+            self.app.post_message(key_event(key))
+        await self.settle()
 
     async def enter(self, key, text):
         await self.press(key, *text, "enter")
 
+    async def resize(self, width, height):
+        size = Size(width, height)
+        self.app._driver._size = size
+        await self.send(events.Resize(size, size))
+        await self.wait_for(lambda: self.app.screen.size == size)
+        await self.settle()
+
+    async def wait_for(self, condition, wanted="It"):
+        deadline = monotonic() + 30
+        while not condition():
+            assert monotonic() < deadline, f"{wanted} never came. The screen is\n{self.screen}"
+            await asyncio.sleep(0.01)
+            await self.settle()
+
     async def until(self, text):
-        for _ in range(1500):
-            if text in self.screen:
-                return
-            await self.pilot.pause(0.02)
-        raise AssertionError(f"{text!r} never appeared in\n{self.screen}")
+        await self.wait_for(lambda: text in self.screen, repr(text))
+
+    async def mouse(self, kind, at, button=LEFT):
+        await self.send(kind(None, *at, 0, 0, button, False, False, False))
+
+    async def click_at(self, at, button=LEFT, times=1):
+        for _ in range(times):
+            await self.mouse(events.MouseDown, at, button)
+            await self.mouse(events.MouseUp, at, button)
 
     async def click(self, text, skip=0):
-        """Click on the last place that shows this text."""
+        """Click on the last row that shows this text."""
         rows = self.screen.splitlines()
         y = max(y for y, row in enumerate(rows) if text in row)
-        await self.pilot.click(offset=(rows[y].index(text) + skip, y))
-        await self.pilot.pause()
+        await self.click_at((rows[y].index(text) + skip, y))
 
     async def drag(self, start, *through):
-        await self.pilot.mouse_down(offset=start)
-        for x, y in through:
-            self.app.post_message(events.MouseMove(None, x, y, 0, 0, 1, False, False, False, x, y))
-            await self.pilot.pause()
-        await self.pilot.mouse_up(offset=through[-1])
-        await self.pilot.pause()
+        await self.mouse(events.MouseDown, start)
+        for at in through:
+            await self.mouse(events.MouseMove, at)
+        await self.mouse(events.MouseUp, through[-1])
 
     async def files_are_saved(self):
-        await self.pilot.pause(0.05)
-        for worker in [worker for worker in self.app.workers if worker.group == "files"]:
-            await worker.wait()
+        await self.settle()
+        self.app.saves.wait()
+
+    @property
+    def has_quit(self):
+        return self.app.return_code is not None
 
     def cell_at(self, name, x, y):
         """The screen's column and row for a place on a chart, read off its tick labels."""
@@ -87,14 +137,16 @@ class Driver:
 
 @asynccontextmanager
 async def opened(line="", *more, size=LARGE):
-    """Paused, since Pilot waits for the app to fall idle."""
+    """Paused, so that a test decides which steps are taken."""
     options = parse_options([*line.split(), *map(str, more)])
     course, request = request_of(options)
     if options.check:
         request = with_log(request, options.check[0], Outputs.of(options))
     job = Job(request.load)
     job.wait(None)
-    app = LinregApp(request, job, course, paused=True)
-    async with app.run_test(size=size, notifications=True) as pilot:
-        await pilot.pause()
-        yield Driver(app, pilot)
+    app = LinregApp(request, job, course, paused=True, wants_history=bool(options.history))
+    app.CLICK_CHAIN_TIME_THRESHOLD = 60  # a double click, however busy the machine is
+    async with app.run_test(size=size, notifications=True):
+        ui = Driver(app)
+        await ui.settle()
+        yield ui

@@ -1,3 +1,4 @@
+import os
 from xml.etree import ElementTree
 
 import pytest
@@ -6,10 +7,8 @@ from tests.ui.driver import SMALL, opened
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "w.csv").write_text("name,a,Price [USD],[b]c[/]\nu,1,2,30\nv,2,NA,50\nw,3,6,70\n")
-    return tmp_path
+def wide_file(folder):
+    (folder / "w.csv").write_text("name,a,Price [USD],[b]c[/]\nu,1,2,30\nv,2,NA,50\nw,3,6,70\n")
 
 
 async def test_the_picker_previews_the_columns_and_o_changes_them():
@@ -40,6 +39,15 @@ async def test_a_file_that_fails_leaves_the_run_as_it_was(folder):
         await ui.until("Choose the x column")
         await ui.press("escape")
         assert ui.pane("steps") == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+@pytest.mark.parametrize("name", ["loop.csv", "loop.toml"])
+async def test_a_loop_of_links_is_named(folder, name):
+    (folder / name).symlink_to(name)
+    async with opened() as ui:
+        await ui.enter("o", name)
+        await ui.until("Too many levels")
 
 
 async def test_an_ambiguous_file_asks(folder):

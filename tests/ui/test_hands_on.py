@@ -9,17 +9,10 @@ import pytest
 
 from tests.checking.learners import FORMATS, history, printed
 from tests.helpers import X, Y, literal_descent
-from tests.ui.driver import SMALL, opened
+from tests.ui.driver import LECTURE, SMALL, opened
 from tui_linreg.session.plan import SETTINGS
 from tui_linreg.ui.files import dropped_path
 from tui_linreg.ui.keys import KEYS
-
-LECTURE = (100, 30)
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 async def to_setting(ui, name):
@@ -134,9 +127,9 @@ async def test_editing_points_by_mouse_with_undo_and_saving_them(cli):
         data = ui.app.session.data
         assert (data.x[-1], data.y[-1]) == pytest.approx((10, 200), rel=0.08)
         assert f"y = {np.polyfit(data.x, data.y, 1)[0]:.4f}x" in ui.screen
-        await ui.pilot.click(offset=ui.cell_at("fit", 2, 800), times=2)
+        await ui.click_at(ui.cell_at("fit", 2, 800), times=2)
         await ui.until("11 points")
-        await ui.pilot.click(offset=ui.cell_at("fit", 3, 300), button=3)
+        await ui.click_at(ui.cell_at("fit", 3, 300), button=3)
         await ui.until("10 points · y against x · 3 points edited")
         await ui.until("converged")
         await ui.press("k", "down", "down", "enter")
@@ -189,8 +182,7 @@ async def test_a_checked_log_opens_at_its_first_wrong_step(size):
 async def test_the_rate_in_the_table_is_whole_at_any_width():
     async with opened("--lr 0.00125") as ui:
         for width in range(60, 170, 7):
-            await ui.pilot.resize_terminal(width, 40)
-            await ui.pilot.pause()
+            await ui.resize(width, 40)
             assert ui.row[6:] in ([], [0.00125])
             assert ui.row[5] == 385000
 

@@ -153,8 +153,7 @@ async def test_branching_keeps_the_old_path():
 
 async def test_a_click_on_the_surface_chooses_the_start():
     async with opened() as ui:
-        await ui.pilot.click(offset=ui.cell_at("surface", 160, 400))
-        await ui.pilot.pause()
+        await ui.click_at(ui.cell_at("surface", 160, 400))
         assert ui.row[:3] == pytest.approx([0, 160, 400], rel=0.1)
 
 
@@ -275,7 +274,7 @@ async def test_help_opens_on_ten_keys_that_fit_and_has_the_rest_behind_one_more(
         assert all(
             text in ui.screen for text in ("m ← m − α·∂MSE/∂m", "Quit and print", "Esc closes")
         )
-        await ui.pilot.resize_terminal(100, 60)
+        await ui.resize(100, 60)
         await ui.press("tab")
         assert all(f"{key.description} " in ui.screen for key in KEYS if key.names)
         await ui.press("?")
@@ -296,7 +295,7 @@ async def test_the_footer_and_the_palette_act_like_keys():
 @pytest.mark.parametrize("keys", [["q"], ["ctrl+c"], ["?", "q"], ["a", "ctrl+c"]])
 async def test_quitting(keys):
     async with opened() as ui:
-        await ui.pilot.press(*keys)
+        await ui.press(*keys)
     assert ui.app.return_code == 0
 
 

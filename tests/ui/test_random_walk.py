@@ -1,6 +1,5 @@
 """Seeded keys, clicks and resizes. WALK_ACTIONS sets the number of actions for each data set."""
 
-import asyncio
 import os
 import random
 import re
@@ -8,7 +7,6 @@ import re
 import numpy as np
 import pytest
 from textual import events
-from textual.geometry import Size
 
 from tests.helpers import X, Y
 from tests.ui.driver import opened
@@ -47,27 +45,12 @@ SETTINGS = {
 }
 
 
-async def settle(ui):
-    """Pilot's own pause waits for the CPU to idle, which a running descent never lets it."""
-    await ui.pilot._wait_for_screen()
-    await asyncio.sleep(0)
-
-
-async def send(ui, *keys):
-    for key in keys:
-        ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        await settle(ui)
-
-
 async def answer(ui, key, text):
-    await send(ui, key)
-    while ui.app.focused is None:
-        await settle(ui)
+    await ui.press(key)
     ui.app.focused.value = text
-    await send(ui, "enter")
-    await settle(ui)
+    await ui.press("enter")
     if ui.app.screen is not ui.app.dashboard:
-        await send(ui, "escape")
+        await ui.press("escape")
 
 
 async def act(ui, rng):
@@ -79,7 +62,7 @@ async def act(ui, rng):
         name = rng.choice(list(SETTINGS))
         await ui.app.act(("set", name, rng.choice(SETTINGS[name])))
     elif roll < 0.76:
-        await send(ui, rng.choice([*PLAIN_KEYS, "n", "n", "n", "space", "escape"]))
+        await ui.press(rng.choice([*PLAIN_KEYS, "n", "n", "n", "space", "escape"]))
     elif roll < 0.82:
         key = rng.choice("aaatgb")
         texts = {"g": str(rng.randint(0, 3000)), "b": f"-{magnitude()},{magnitude()}"}
@@ -100,17 +83,13 @@ async def act(ui, rng):
                     max(0, x + rng.randint(-9, 9)) % width,
                     max(0, y + rng.randint(-4, 4)) % (height - 1),
                 )
-            ui.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
-            await settle(ui)
-        await ui.pilot.pause(0)
+            await ui.mouse(kind, (x, y), button)
         if ui.app.screen is not ui.app.dashboard:  # a click on the status line opens a dialog
             await ui.press("escape")
     else:
         sizes = [(160, 48), (80, 24), (1, 1), (rng.randint(1, 30), rng.randint(1, 12))]
-        size = Size(*rng.choice([*sizes, (rng.randint(1, 250), rng.randint(1, 70))]))
-        ui.app.post_message(events.Resize(size, size))
-        await asyncio.sleep(0.02)
-    await settle(ui)
+        await ui.resize(*rng.choice([*sizes, (rng.randint(1, 250), rng.randint(1, 70))]))
+    await ui.settle()
 
 
 def disagreements(ui):
@@ -149,6 +128,6 @@ async def test_nothing_breaks_and_the_panes_agree(name):
             await act(ui, rng)
             if disagreements(ui):  # a resize or a click may still be on its way
                 ui.player.pause()
-                await ui.pilot.pause(0.05)
+                await ui.settle()
             assert not disagreements(ui), "\n".join(disagreements(ui))
             assert ui.app.is_running

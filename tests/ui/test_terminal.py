@@ -4,6 +4,9 @@ import os
 import re
 import shlex
 import signal
+import sys
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +18,21 @@ from tests.helpers import cell_by_ticks
 from tests.terminal import APP, Terminal
 
 ENDLESS = ["--lr", "1e-9", "--max-iter", "1e7", "--speed", "max"]
+CTRL_C = "\x03"
+WITH_A_SLOW_SAVE = """
+import os, sys, time
+from tui_linreg.__main__ import run
+from tui_linreg.output import history
+
+def slowly(runs, progress, write=history.history_csv):
+    while not os.path.exists("go"):
+        progress(0.5)
+        time.sleep(0.01)
+    yield from write(runs, progress)
+
+history.history_csv = slowly
+sys.exit(run())
+"""
 
 
 def shell(line):
@@ -35,53 +53,133 @@ def test_divergence_and_resizes(rate):
         assert "Diverged at iteration" in terminal.after_screen
 
 
-@pytest.fixture(params=["unthrottled", "dialog", "loading", "exporting"])
-def busy(request, tmp_path):
-    """The app in the middle of something, in a folder that is empty but for a silent pipe."""
-    os.mkfifo(tmp_path / "pipe")
-    arguments = ["pipe"] if request.param == "loading" else ENDLESS
-    with Terminal([*APP, *arguments], cwd=tmp_path) as terminal:
-        terminal.until_shown("q quits" if request.param == "loading" else "running")
-        if request.param == "dialog":
-            terminal.send("?")
-            terminal.until_shown("Pause or resume")
-        if request.param == "exporting":
-            terminal.send("g3000000\r")
-            terminal.until_shown("3,000,000 /")
-            terminal.send("e")
-            terminal.until(lambda: len(list(tmp_path.iterdir())) > 1)
+@contextmanager
+def busy(state):
+    """The app in the middle of something. A slow save goes on once there is a file named go."""
+    os.mkfifo("pipe")
+    command, sign = {
+        "unthrottled": ([*APP, *ENDLESS], "running"),
+        "loading": ([*APP, "pipe"], "q quits"),
+        "saving": ([sys.executable, "-c", WITH_A_SLOW_SAVE, "--paused"], "paused"),
+        "edited": ([*APP, "--paused"], "paused"),
+    }[state]
+    with Terminal(command) as terminal:
+        terminal.until_shown(sign)
+        if state == "saving":
+            terminal.send("nne")
             terminal.until_shown("Writing")
+        if state == "edited":
+            terminal.send("jx")
+            terminal.until_shown("1 point edited")
         yield terminal
-        assert [path.name for path in tmp_path.iterdir()] == ["pipe"]
 
 
-@pytest.mark.parametrize("way", ["q", "\x03", "SIGTERM"])
-def test_every_way_out_restores_the_terminal(busy, way):
-    if way == "SIGTERM":
-        busy.process.terminate()
+def leave(terminal, way):
+    """By a key, a signal, or closing the terminal. It returns the exit status."""
+    if way == "closed":
+        terminal.hang_up()
+        return terminal.until_exit()
+    if way.startswith("SIG"):
+        terminal.process.send_signal(getattr(signal, way))
     else:
-        busy.send(way)
-    assert (busy.until_exit(), busy.is_restored) == (143 if way == "SIGTERM" else 0, True)
-    assert "Traceback" not in busy.after_screen
-    assert "Result:" not in busy.after_screen
+        terminal.send(way)
+    status = terminal.until_exit()
+    assert terminal.is_restored
+    assert "Traceback" not in terminal.after_screen
+    return status
 
 
-def test_a_closed_terminal_ends_the_process(busy):
-    busy.hang_up()
-    assert busy.until_exit() == 129
+def files_written():
+    return sorted(set(os.listdir()) - {"pipe", "go"})  # noqa: PTH208
 
 
-def test_suspend_and_resume(busy):
-    busy.send("\x1a")
-    busy.until(lambda: os.waitpid(busy.process.pid, os.WNOHANG | os.WUNTRACED)[0])
-    busy.watch(0.1)
-    assert busy.is_restored
-    frames = len(busy.frames)
-    busy.process.send_signal(signal.SIGCONT)
-    busy.until(lambda: len(busy.frames) > frames)
-    assert not busy.is_restored
-    busy.send("q")
-    assert (busy.until_exit(), busy.is_restored) == (0, True)
+@pytest.mark.parametrize(
+    ("state", "way", "status"),
+    [
+        ("unthrottled", "q", 0),
+        ("unthrottled", "SIGQUIT", 131),
+        ("loading", "q", 0),
+        ("loading", "SIGTERM", 143),
+        ("loading", "closed", 129),
+    ],
+)
+def test_every_way_out_restores_the_terminal(state, way, status):
+    with busy(state) as terminal:
+        assert leave(terminal, way) == status
+        assert "Result:" not in terminal.after_screen
+    assert files_written() == []
+
+
+@pytest.mark.parametrize(("way", "status"), [(CTRL_C, 0), ("SIGHUP", 129), ("closed", 129)])
+def test_a_way_out_that_cannot_ask_saves_the_edited_points(folder, way, status):
+    with busy("edited") as terminal:
+        assert leave(terminal, way) == status
+        path = folder / "Test_Dataset-edited.csv"
+        assert way == "closed" or f"that you edited in {path}" in terminal.after_screen
+    assert path.read_text().startswith("# 1 point edited by hand\nx,y\n2.0,200.0\n")
+
+
+def test_a_save_is_finished_after_quitting(folder):
+    with busy("saving") as terminal:
+        terminal.send("q")
+        terminal.until_shown("Saving Test_Dataset-history.csv…")
+        assert terminal.is_restored
+        Path("go").touch()
+        assert terminal.until_exit() == 0
+        assert f"Saved {folder / 'Test_Dataset-history.csv'}" in terminal.after_screen
+    assert len(Path("Test_Dataset-history.csv").read_text().splitlines()) == 4
+
+
+@pytest.mark.parametrize(("way", "status"), [(CTRL_C, 130), ("SIGTERM", 143), ("closed", 129)])
+def test_a_save_that_is_interrupted_leaves_nothing_and_says_so(way, status):
+    with busy("saving") as terminal:
+        if way == CTRL_C:  # the first closes the screen, and the second gives up the save
+            terminal.send(CTRL_C)
+            terminal.until_shown("Ctrl+C quits")
+        assert leave(terminal, way) == status
+        assert way == "closed" or "history.csv was not saved" in terminal.after_screen
+    assert files_written() == []
+
+
+def test_suspend_and_resume():
+    with busy("unthrottled") as terminal:
+        terminal.send("\x1a")
+        terminal.until(lambda: os.waitpid(terminal.process.pid, os.WNOHANG | os.WUNTRACED)[0])
+        terminal.watch(0.1)
+        assert terminal.is_restored
+        frames = len(terminal.frames)
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.until(lambda: len(terminal.frames) > frames)
+        assert not terminal.is_restored
+        assert leave(terminal, "q") == 0
+
+
+def test_the_history_is_of_the_run_that_was_chosen_for_it():
+    with Terminal([*APP, "--paused", "--history", "h.csv"]) as terminal:
+        terminal.until_shown("paused")
+        terminal.send("nnn.")
+        terminal.until_shown("Which run is --history for?")
+        terminal.send("\r")
+        terminal.until_shown("Predict")
+        assert leave(terminal, "q") == 0
+        assert "the history of 3 steps on Test_Dataset.csv in h.csv" in terminal.after_screen
+    assert len(Path("h.csv").read_text().splitlines()) == 5
+
+
+def test_escape_codes_in_a_name_never_reach_the_terminal():
+    code = "\x1b]0;owned\x07"
+    Path(f"{code}.csv").write_text(f"{code},y\n1,2\n2,5\n")
+    arguments = [f"{code}.csv", "--paused", "--x-col", "1", "--history", f"h{code}.csv"]
+    with Terminal([*APP, *arguments], (100, 60)) as terminal:
+        terminal.until_shown("paused")
+        terminal.send(",")
+        terminal.until_shown(r"tui-linreg $'\033]0;owned\007.csv'")
+        terminal.send(",")
+        terminal.until(lambda: "Settings" not in terminal.text)
+        terminal.send(f"o\x1b[200~pasted{code}\x1b[201~")
+        terminal.until_shown("pasted")
+        assert leave(terminal, CTRL_C) == 0
+    assert (b"\x1b]0;" in terminal.output, b"owned\x07" in terminal.output) == (False, False)
 
 
 def test_keys_work_after_reading_a_pipe_and_the_history_is_written_on_quit(tmp_path):
@@ -112,14 +210,6 @@ def test_modest_terminals(env):
         assert "???" not in terminal.text
         colours = re.findall(rb"8;2;(\d+);(\d+);(\d+)", terminal.output)
         assert all(len(set(colour)) == 1 for colour in colours) == ("NO_COLOR" in env)
-
-
-@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGQUIT])
-def test_a_signal_to_a_live_terminal_restores_it(number):
-    with Terminal([*APP, *ENDLESS]) as terminal:
-        terminal.until_shown("running")
-        terminal.process.send_signal(number)
-        assert (terminal.until_exit(), terminal.is_restored) == (128 + number, True)
 
 
 def test_a_dumb_terminal_gets_the_report():

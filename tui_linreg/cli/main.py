@@ -12,7 +12,6 @@ import numpy as np
 
 from ..engine.dataset import Dataset
 from ..errors import InputError
-from ..output.report import text_report
 from ..output.saving import leave_at_once
 from ..progress import BY_SIGNAL
 from ..reading import Source, typed_values
@@ -20,6 +19,7 @@ from ..session.course import Course
 from ..session.loading import Request
 from .console import has_braille, has_screen, tolerate_any_encoding
 from .headless import BAD_INPUT, Outputs, complain, run_course, run_headless, source_at
+from .on_screen import run_on_screen
 from .options import completion_script, given_settings, parse_options
 
 SIGPIPE = 13
@@ -73,14 +73,7 @@ def _run(options: Namespace) -> int:
     elif is_headless:
         return run_headless(request, outputs)
 
-    from ..ui.launch import launch  # a headless run never pays for Textual
-
-    app = launch(request, course, options.paused)
-    if session := app.session:
-        print(session.comparison.report if session.comparison else text_report(session))
-        if not app.return_code:
-            outputs.save(session, app.inputs)
-    return app.return_code or 0
+    return run_on_screen(request, course, options.paused, outputs)
 
 
 def course_of(options: Namespace) -> Course:

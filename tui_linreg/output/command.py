@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from ..engine.dataset import Dataset
@@ -14,20 +15,19 @@ from ..session.loading import Request
 from ..session.plan import SETTINGS
 
 _ALL = SETTINGS | READING_SETTINGS
-_TYPED_POINTS = 200
+MOST_TYPED_POINTS = 200  # more would make a command too long to read
+
+
+def command_for(request: Request, options: Mapping[str, Any]) -> str:
+    """The command that opens the request's data with these settings."""
+    reading = {name: getattr(request.selection, name) for name in READING_SETTINGS}
+    values = {name: value for name, value in reading.items() if value is not None}
+    values |= {name: value for name, value in options.items() if name in _ALL}
+    return " ".join(["tui-linreg", *_data_words(request), as_flags(values)])
 
 
 def as_flags(values: Mapping[str, Any]) -> str:
-    words = []
-    for name, value in values.items():
-        setting = _ALL[name]
-        if isinstance(value, bool):
-            words.append(setting.flag if value else f"--no-{setting.flag[2:]}")
-        else:
-            text = setting.text(tuple(value) if isinstance(value, list) else value)
-            is_like_a_flag = re.match(r"-[^\d.]", text)
-            words.append(setting.flag + ("=" if is_like_a_flag else " ") + shell_word(text))
-    return " ".join(words)
+    return " ".join(_flag(name, value) for name, value in values.items())
 
 
 def as_keywords(values: Mapping[str, Any]) -> str:
@@ -38,25 +38,68 @@ def as_keywords(values: Mapping[str, Any]) -> str:
 
 
 def shell_word(text: str) -> str:
-    if os.name != "nt":
+    """What to type for this text. It never holds a code that a terminal would obey."""
+    return powershell_word(text) if os.name == "nt" else posix_word(text)
+
+
+def shown_path(path: Path) -> str:
+    """A path as it is or, if that is unsafe to print, as one would type it."""
+    text = str(path)
+    return text if text.isprintable() else shell_word(text)
+
+
+def posix_word(text: str) -> str:
+    if text.isprintable():
         return shlex.quote(text)
-    # PowerShell reads a bare comma as a list, and expands $ and ` within double quotes.
+
+    def spelled(letter: str) -> str:
+        if letter.isprintable() and letter not in "\\'!":
+            return letter
+        return "".join(f"\\{byte:03o}" for byte in os.fsencode(letter))
+
+    # Within $'…', the shell reads a backslash and three octal digits as one byte.
+    return "$'" + "".join(map(spelled, text)) + "'"
+
+
+def powershell_word(text: str) -> str:
+    """PowerShell reads a bare comma as a list, and expands $ and ` within double quotes."""
+
+    def spelled(letter: str) -> str:
+        if not letter.isprintable():
+            units = memoryview(letter.encode("utf-16-le", "surrogatepass")).cast("H")
+            return "".join(f"$([char]{unit})" for unit in units)
+        return f"`{letter}" if letter in '$`"“”„' else letter
+
+    if not text.isprintable():
+        return '"' + "".join(map(spelled, text)) + '"'
     if re.fullmatch(r"[\w.:\\/+-]+", text):
         return text
-    return "'" + text.replace("'", "''") + "'" if re.search('[$`"%]', text) else f'"{text}"'
+    if re.search('[$`"%]', text):
+        return "'" + text.replace("'", "''") + "'"
+    return f'"{text}"'
 
 
-def command_for(request: Request, options: Mapping[str, Any]) -> str:
-    """The command that opens the request's data with these settings."""
-    source, words = request.source, ["tui-linreg"]
+def _flag(name: str, value: Any) -> str:
+    setting = _ALL[name]
+    if isinstance(value, bool):
+        return setting.flag if value else setting.flag.replace("--", "--no-", 1)
+    text = setting.text(tuple(value) if isinstance(value, list) else value)
+    looks_like_a_flag = re.match(r"-[^\d.]", text)
+    return setting.flag + ("=" if looks_like_a_flag else " ") + shell_word(text)
+
+
+def _data_words(request: Request) -> list[str]:
+    source = request.source
     if isinstance(source, Dataset):
-        if request.lesson and source.count > _TYPED_POINTS:
-            words += ["--lesson", shell_word(str(request.lesson.path))]
-        else:
-            for flag, values in zip(("--xvals", "--yvals"), source.unedited, strict=True):
-                words += [flag, shell_word(",".join(map(exact, values)))]
-    elif source.path != str(DEFAULT_FILE):
-        words.append(shell_word(re.sub("^-(?=.)", "./-", source.path or "-")))
-    reading = {name: getattr(request.selection, name) for name in READING_SETTINGS}
-    given = {name: value for name, value in reading.items() if value is not None}
-    return " ".join([*words, as_flags(given | {n: v for n, v in options.items() if n in _ALL})])
+        if request.lesson and source.count > MOST_TYPED_POINTS:
+            return ["--lesson", _path_word(str(request.lesson.path))]
+        x, y = (shell_word(",".join(map(exact, values))) for values in source.unedited)
+        return ["--xvals", x, "--yvals", y]
+    if source.path == str(DEFAULT_FILE):
+        return []
+    return [_path_word(source.path) if source.path else "-"]
+
+
+def _path_word(path: str) -> str:
+    """A name that starts with a dash would be taken for an option."""
+    return shell_word(f"./{path}" if path.startswith("-") else path)

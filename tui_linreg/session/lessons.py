@@ -58,7 +58,8 @@ def find_lessons(name: str) -> list[Path]:
     bundled = bundled_lessons()
     path = bundled.get(name, Path(name))
     try:
-        found = lesson_files(path) if name and path.is_dir() else [path] * path.exists()
+        path.lstat()  # a broken link counts as found, so that reading it says what is wrong
+        found = lesson_files(path) if path.is_dir() else [path]
     except (OSError, ValueError):
         found = []
     if not found or not name:

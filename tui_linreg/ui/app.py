@@ -1,14 +1,16 @@
 """The Textual app, which only composes the parts and hands work to them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 from textual.screen import Screen
 
+from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..session.course import Course
 from ..session.loading import Request
@@ -16,12 +18,16 @@ from ..session.session import Session
 from .controls import Controls
 from .dashboard import Dashboard
 from .files import Files
-from .jobs import Job
+from .jobs import Job, in_background
 from .keys import KEYS
+from .leaving import Leaving
+from .notices import WithoutControlCodes, show_error
 from .player import Player
+from .saves import Saves
 from .theme import DARK, LIGHT
 
 _VIEWERS_OWN = ("speed", "plain")  # settings that outlast a change of data
+_WITHOUT_CONTROL_CODES = WithoutControlCodes()
 
 
 class LinregApp(App[None]):
@@ -34,60 +40,42 @@ class LinregApp(App[None]):
     ]
 
     def __init__(
-        self, request: Request, job: Job[Session], course: Course | None, paused: bool
+        self,
+        request: Request,
+        job: Job[Session],
+        course: Course | None = None,
+        paused: bool = False,
+        wants_history: bool = False,
     ) -> None:
+        """`job` is already loading `request`."""
         super().__init__()
         for theme in (DARK, LIGHT):
             self.register_theme(theme)
         self.theme = DARK.name
-        self._first_job, self._paused = job, paused
-        self.controls: Controls | None = None
+        self._first_request = request
+        self._first_job = job
+        self._starts_paused = paused
+        self.controls: Controls | None = None  # until the first data has loaded
         self.inputs: list[os.stat_result] = []  # every file read, which no output may replace
         self.failure: InputError | None = None
-        self.files = Files(self, request, course, self.begin, self.report)
+        self.saves = Saves()
+        self.leaving = Leaving(self, wants_history)
+        self.files = Files(self, request, course, self._offer, self._report)
         self.dashboard = Dashboard(self.act)
 
     @property
     def session(self) -> Session | None:
         return self.controls.session if self.controls else None
 
+    @property
+    def unsaved_points(self) -> Dataset | None:
+        return self.controls.player.editor.unsaved if self.controls else None
+
     def get_default_screen(self) -> Screen[None]:
         return self.dashboard
 
-    def on_mount(self) -> None:
-        future = self._first_job.future
-        if future.done() and future.exception() is None:
-            self.begin(future.result())
-        else:
-            self.files.open(self.files.request, self._first_job)
-        del self._first_job  # it would keep the first data alive
-
-    def begin(self, session: Session) -> None:
-        request, before = self.files.request, self.controls
-        if before:
-            set_by_lessons = [one.options for one in (before.player.lesson, request.lesson) if one]
-            kept = [name for name in _VIEWERS_OWN if not any(name in one for one in set_by_lessons)]
-            session.show(**{name: getattr(before.session.display, name) for name in kept})
-        paused = self._paused or request.lesson is not None or session.comparison is not None
-        player = Player(session, paused, request.lesson)
-        self.inputs += request.inputs()
-        self.controls = Controls(self, self.dashboard, self.files, player)
-        self.dashboard.attach(player)
-        if self.screen is not self.dashboard:  # the settings sheet, which was of the old session
-            self.pop_screen()
-        self.run_worker(player.run(self.dashboard), group="player", exclusive=True)
-
-    async def act(self, call: tuple[Any, ...]) -> None:
-        if self.controls:
-            await self.controls.act(call)
-
-    def report(self, error: InputError | None) -> None:
-        """A failure leaves the run as it was. With no run to go back to, it ends the app."""
-        if self.controls is None:
-            self.failure = error
-            self.exit()
-        elif error:
-            self.notify(str(error), severity="error", timeout=10, markup=False)
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), _WITHOUT_CONTROL_CODES]
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if self.controls and screen is self.dashboard:
@@ -101,3 +89,70 @@ class LinregApp(App[None]):
                     f"Set the {setting.label}", setting.help, partial(self.act, call)
                 )
         yield SystemCommand("Theme", "Choose from all the themes", self.action_change_theme)
+
+    def on_mount(self) -> None:
+        future = self._first_job.future
+        if future.done() and future.exception() is None:
+            self._begin(self._first_request, future.result())
+        else:
+            self.files.await_loading(self._first_request, self._first_job)
+        del self._first_request, self._first_job  # they would keep the first data alive
+
+    async def act(self, call: tuple[Any, ...]) -> None:
+        if self.controls:
+            await self.controls.act(call)
+
+    async def action_quit(self) -> None:
+        """Leave with no question. `launch` then saves any edited points."""
+        if self.controls:
+            self.controls.exports.take_wanted_screen()
+        self.exit()
+
+    async def action_ask_and_quit(self) -> None:
+        if self.unsaved_points is None or self.leaving.is_asking:
+            await self.action_quit()
+        else:
+            in_background(self, self._quit_if_allowed)
+
+    async def _quit_if_allowed(self) -> None:
+        assert self.controls
+        controls = self.controls
+        if self.leaving.is_asking or await self.leaving.may_quit(controls.player, controls.exports):
+            await self.action_quit()
+
+    async def _offer(self, request: Request, session: Session) -> bool:
+        """Every change of data comes through here, so none can lose work unasked."""
+        title = f"“{request.lesson.title}”" if request.lesson else session.data.origin.name
+        old = self.controls
+        if old and not await self.leaving.may_open(old.player, old.exports, title):
+            return False
+        self._begin(request, session)
+        return True
+
+    def _begin(self, request: Request, session: Session) -> None:
+        if self.controls:
+            _carry_viewers_settings(self.controls.player, request, session)
+        paused = self._starts_paused or request.lesson is not None or session.comparison is not None
+        player = Player(session, paused, request.lesson)
+        self.inputs += request.inputs()
+        self.controls = Controls(self, self.dashboard, self.files, self.saves, player, request)
+        self.dashboard.attach(player)
+        while self.screen is not self.dashboard:  # such as the old session's settings sheet
+            self.pop_screen()
+        self.run_worker(player.run(self.dashboard), group="player", exclusive=True)
+
+    def _report(self, error: InputError | None) -> None:
+        """A failure leaves the run as it was. With no run to go back to, it ends the app."""
+        if self.controls is None:
+            self.failure = error
+            self.exit()
+        elif error:
+            show_error(self, error)
+
+
+def _carry_viewers_settings(old: Player, request: Request, session: Session) -> None:
+    """Unless a lesson, the old or the new, is what sets them."""
+    lessons = [lesson for lesson in (old.lesson, request.lesson) if lesson]
+    for name in _VIEWERS_OWN:
+        if not any(name in lesson.options for lesson in lessons):
+            session.show(**{name: getattr(old.session.display, name)})

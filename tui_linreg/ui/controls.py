@@ -11,6 +11,7 @@ from ..charts.axis import round_up
 from ..engine.dataset import Range
 from ..errors import InputError
 from ..formatting import brief
+from ..session.loading import Request
 from ..session.nudges import next_rate, next_tolerance, rates_to_race
 from ..session.pacing import next_speed
 from ..settings import finite, pair, whole
@@ -19,6 +20,7 @@ from .exports import Exports
 from .files import Files
 from .keys import GROUPS, Mode
 from .player import Player
+from .saves import Saves
 from .theme import DARK, LIGHT
 from .tuning import Tuning
 
@@ -26,11 +28,19 @@ _NUDGES = 60  # presses of an arrow key that cross the data, at most
 
 
 class Controls:
-    def __init__(self, app: App[None], dashboard: Dashboard, files: Files, player: Player) -> None:
+    def __init__(
+        self,
+        app: App[None],
+        dashboard: Dashboard,
+        files: Files,
+        saves: Saves,
+        player: Player,
+        request: Request,
+    ) -> None:
         self.app, self.dashboard, self.files, self.player = app, dashboard, files, player
         self.session, self.editor = player.session, player.editor
-        self.tuning = Tuning(player, files.request, files.open)
-        self.exports = Exports(app, player)
+        self.tuning = Tuning(player, request, files.open)
+        self.exports = Exports(app, player, saves)
         self.set, self.cycle = self.tuning.set, self.tuning.cycle
         self._rate_before_race = player.session.recipe.lr
 

@@ -75,7 +75,7 @@ class Dashboard(Screen[None]):
     @property
     def is_held(self) -> bool:
         """A dialog holds the run, so that what one types applies to the step that one saw."""
-        return self.app.screen is not self
+        return not self.is_active
 
     @property
     def is_painted(self) -> bool:

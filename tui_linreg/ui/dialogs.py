@@ -26,8 +26,8 @@ class Dialog(ModalScreen[Answer | None]):
     """Dismissed with None if the user cancels."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "cancel"),
-        Binding("q,Q", "app.quit"),
+        Binding("escape", "cancel", priority=True),
+        Binding("q,Q", "app.ask_and_quit", priority=True),  # a text field keeps its letters
     ]
     KEY_HINT = "Esc cancels"
 
@@ -113,6 +113,10 @@ class Busy(Dialog[bool]):
     def on_mount(self) -> None:
         self._poll()
         self.set_interval(0.05, self._poll)
+
+    def action_cancel(self) -> None:
+        self._job.cancel()
+        super().action_cancel()
 
     def _poll(self) -> None:
         share, self._ticks = self._job.share, self._ticks + 1

@@ -1,40 +1,56 @@
-"""Saving from inside the app: always in the current folder, and never over a file."""
+"""What each kind of save writes, and telling the user how it went."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from concurrent.futures import CancelledError, Future
 from pathlib import Path
 
 from textual.app import App
 
 from ..charts.figure.choices import CHARTS
+from ..engine.dataset import Dataset, Edits
 from ..errors import InputError
-from ..formatting import printable
+from ..output.command import shown_path
 from ..output.history import history_csv, points_csv
-from ..output.saving import save_new
 from ..progress import Progress
-from .jobs import Job, in_background
+from .jobs import QUICK, in_background
+from .notices import show_error
 from .player import Player
+from .saves import Save, Saves, file_name, points_name
 
 _WEB_FONTS = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)
 
 
 class Exports:
-    def __init__(self, app: App[None], player: Player) -> None:
-        self._app, self._player, self._session = app, player, player.session
+    """Each write starts before the next key is read, so that a quit cannot come between."""
 
-    def history(self) -> None:
+    def __init__(self, app: App[None], player: Player, saves: Saves) -> None:
+        self._app = app
+        self._player = player
+        self._session = player.session
+        self._saves = saves
+        self._is_screen_wanted = False
+
+    async def history(self) -> None:
         runs = self._session.runs
-        self._save("history.csv", lambda report: history_csv(runs, report), holds_the_run=True)
+        save = self._saves.start(self._name("history.csv"), lambda told: history_csv(runs, told))
+        self._announce(save)
+        if not save.job.wait(QUICK):
+            from .dialogs import Busy
 
-    def points(self) -> None:
-        data = self._session.data
-        self._save("edited.csv" if data.edits else "points.csv", lambda _: points_csv(data))
+            await self._app.push_screen(Busy("Writing", save.job))  # it holds the run still
+
+    def points(self, data: Dataset | None = None) -> Save:
+        """By default, as they are at the selected step."""
+        points = data or self._session.data
+        return self._save_edits(points_name(points), points_csv(points), [points.edits])
 
     def lesson(self) -> None:
         from ..output.lesson_file import lesson_toml
 
         text = lesson_toml(self._session, self._player.lesson)
-        self._save("lesson.toml", lambda _: [text])
+        versions = [phase.data.edits for phase in self._session.run.phases]
+        self._save_edits(self._name("lesson.toml"), [text], versions)
 
     def figure(self) -> None:
         """The maximized chart, or else the usual pair. It is described now, and drawn later."""
@@ -44,7 +60,7 @@ class Exports:
         names = [str(pane)] if pane in CHARTS else ["fit", "cost"]
         contents = contents_of(session, names, as_on_screen=True)
 
-        def draw(report: Progress) -> list[bytes]:
+        def draw(progress: Progress) -> list[bytes]:
             from ..charts.figure.drawing import figure_of
 
             figure = figure_of(contents)
@@ -52,40 +68,52 @@ class Exports:
                 self._app.notify(figure.font_warning, severity="warning", markup=False)
             return [figure.as_bytes("png")]
 
-        self._save(f"step-{session.step}.png", draw)
+        self._announce(self._saves.start(self._name(f"step-{session.step}.png"), draw))
 
     def screen(self) -> None:
-        def save() -> None:
-            svg = screen_as_svg(self._app).encode()
-            self._save("screen.svg", lambda _: [svg])
-
+        """The picture waits for the next repaint, which clears any notices out of it."""
         for toast in self._app.screen.query("ToastRack"):
             toast.display = False
         self._app.clear_notifications()
         self._app.screen.refresh(layout=True)
-        self._app.call_after_refresh(save)
+        self._is_screen_wanted = True
+        self._app.call_after_refresh(self.take_wanted_screen)
 
-    def _save(
-        self,
-        ending: str,
-        pieces: Callable[[Progress], Iterable[bytes]],
-        holds_the_run: bool = False,
-    ) -> None:
-        stem = re.sub(r"[^\w-]+", "_", Path(self._session.data.origin.name).stem)[:40].strip("_-")
-        path = Path(f"{stem or 'run'}-{ending}")
+    def take_wanted_screen(self) -> None:
+        if self._is_screen_wanted:
+            self._is_screen_wanted = False
+            svg = screen_as_svg(self._app).encode()
+            self._announce(self._saves.start(self._name("screen.svg"), lambda _: [svg]))
 
-        async def work() -> None:
-            from .opening import finished
+    def _name(self, ending: str) -> Path:
+        return file_name(self._session.data, ending)
 
-            job = Job(lambda report: save_new(path, pieces(report)))
-            if await (finished(self._app, "Writing", job) if holds_the_run else job.done()):
-                saved = printable(str(job.future.result().absolute()))
-                self._app.notify(f"Saved {saved}", markup=False)
+    def _save_edits(self, name: Path, pieces: Iterable[bytes], versions: list[Edits]) -> Save:
+        """For a file that holds these versions of the points."""
 
-        def report(error: InputError) -> None:
-            self._app.notify(str(error), severity="error", timeout=10, markup=False)
+        def mark_saved(write: Future[Path]) -> None:
+            if write.exception() is None:
+                self._player.editor.mark_saved(*versions)
 
-        in_background(self._app, work(), report)
+        save = self._saves.start(name, lambda _: pieces)
+        save.job.future.add_done_callback(mark_saved)
+        save.job.wait(QUICK)  # so that a quit right after it has nothing to ask
+        self._announce(save)
+        return save
+
+    def _announce(self, save: Save) -> None:
+        async def announce() -> None:
+            try:
+                path = await save.job.outcome()
+            except InputError as error:
+                show_error(self._app, error)
+                self._saves.forget(save)
+            except CancelledError:
+                self._saves.forget(save)
+            else:
+                self._app.notify(f"Saved {shown_path(path)}", markup=False)
+
+        in_background(self._app, announce)
 
 
 def screen_as_svg(app: App[None]) -> str:

@@ -28,7 +28,7 @@ _FIRST = (
     ("Fit the line by hand, or just drag it", ("toggle_mode", Mode.LINE)),
     ("Menu of lessons", ("files.ask_lesson",)),
     ("Open a file", ("files.ask_file",)),
-    ("Quit and print the result", ("app.exit",)),
+    ("Quit and print the result", ("app.action_ask_and_quit",)),
 )
 _MOUSE = """\
 Ctrl+P finds any of these by name. With the mouse: drag the line or a point;

@@ -1,7 +1,7 @@
 """Slow file work on a thread, with progress and a way to give it up."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from threading import Thread
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -14,6 +14,9 @@ if TYPE_CHECKING:  # the first job starts before Textual has loaded
 
 Outcome = TypeVar("Outcome")
 
+QUICK = 0.03  # seconds; a job that is done by then needs no progress dialog
+_running: set["Job[Any]"] = set()
+
 
 class Job(Generic[Outcome]):
     """A daemon thread, unlike Textual's, so that a read from a silent pipe cannot delay exit."""
@@ -21,20 +24,23 @@ class Job(Generic[Outcome]):
     def __init__(self, work: Callable[[Progress], Outcome]) -> None:
         self.share: float | None = None
         self.future: Future[Outcome] = Future()
-        self._cancelled = False
+        self.is_cancelled = False
+        _running.add(self)
         Thread(target=self._run, args=[work], daemon=True).start()
 
     def wait(self, seconds: float | None) -> bool:
+        """Block for at most this long, and say whether the job has ended."""
         return bool(wait([self.future], seconds).done)
 
-    async def done(self) -> bool:
+    async def outcome(self) -> Outcome:
+        """Wait without blocking the app. It raises whatever the work raised."""
         while not self.future.done():
-            await asyncio.sleep(0.05)
-        return True
+            await asyncio.sleep(0.01)
+        return self.future.result()
 
     def cancel(self) -> None:
-        self._cancelled = True
-        self.wait(0.2)
+        """The work stops when it next reports its progress."""
+        self.is_cancelled = True
 
     def _run(self, work: Callable[[Progress], Outcome]) -> None:
         try:
@@ -43,20 +49,23 @@ class Job(Generic[Outcome]):
             self.future.set_exception(InputError("Out of memory."))
         except Exception as error:  # raised again by whoever asks for the result
             self.future.set_exception(error)
+        finally:
+            _running.discard(self)
 
     def _report(self, share: float | None) -> None:
-        if self._cancelled:
+        if self.is_cancelled:
             raise CancelledError
         self.share = share
 
 
-def in_background(
-    app: "App[None]", work: Coroutine[Any, Any, None], report: Callable[[InputError], None]
-) -> None:
-    async def reported() -> None:
-        try:
-            await work
-        except InputError as error:
-            report(error)
+def stop_all_jobs() -> None:
+    """Give them a moment to leave any compiled library, where Python's exit could crash them."""
+    jobs = list(_running)
+    for job in jobs:
+        job.cancel()
+    wait([job.future for job in jobs], timeout=0.2)
 
-    app.run_worker(reported(), group="files")
+
+def in_background(app: "App[None]", work: Callable[[], Any]) -> None:
+    """Run an async function beside the app. Only there may it wait for a dialog's answer."""
+    app.run_worker(work, group="background")

@@ -99,7 +99,7 @@ GROUPS = {
         Key("full_stop", ".", "Next lesson", ("files.next_lesson",)),
         _letter("k", "Keep: choose what to save", "ask_what_to_save"),
         Key("question_mark,f1", "?", "Help", ("show_help",)),
-        _letter("q", "Quit and print the result", "app.exit"),
+        _letter("q", "Quit and print the result", "app.action_ask_and_quit"),
     ),
     "Save": (
         Key("", "", "Save a figure of this step", ("exports.figure",)),

@@ -7,27 +7,72 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import AmbiguityError
+from ..errors import AmbiguityError, InputError
 from ..output.saving import discard_drafts, leave_at_once
 from ..progress import BY_SIGNAL, PATIENCE, progress_line
 from ..reading import ColumnsNeededError
 from ..session.course import Course
 from ..session.loading import Request
-from .jobs import Job
+from ..session.session import Session
+from .jobs import Job, stop_all_jobs
+from .saves import rescue
 
 if TYPE_CHECKING:
     from .app import LinregApp
 
 _QUESTIONS = ColumnsNeededError, AmbiguityError  # the app asks these instead of failing
+_GRACE = 1.0  # seconds that a signal leaves for a save to end
 
 
-def launch(request: Request, course: Course | None, paused: bool) -> "LinregApp":
-    """Run the app until it ends. Input that fails quickly fails before the screen opens."""
+class Aftermath(NamedTuple):
+    """What is left when the screen has closed."""
+
+    status: int  # 0 if the user quit
+    session: Session | None  # the last one shown
+    kept_for_history: Session | None  # an earlier one, if the user chose it for --history
+    inputs: list[os.stat_result]
+    saved: list[Path]
+    rescued: Path | None  # edited points that there was no time to ask about
+    failures: list[str]
+
+
+def launch(request: Request, course: Course | None, paused: bool, wants_history: bool) -> Aftermath:
+    """Run the app until it ends, and then until its saves have."""
+    app = _prepared(request, course, paused, wants_history)
+    rescued, failures = None, []
+    try:
+        with _terminal_on_standard_streams():
+            asyncio.run(_run_until_signalled(app))
+    finally:
+        try:
+            rescued = _rescue_points(app)
+        except InputError as error:
+            failures.append(str(error))
+        status = _finish_saves(app)
+    if app.failure:
+        raise app.failure
+    return Aftermath(
+        status,
+        app.session,
+        app.leaving.kept_for_history,
+        app.inputs,
+        app.saves.written(),
+        rescued,
+        failures + app.saves.failures(),
+    )
+
+
+def _prepared(
+    request: Request, course: Course | None, paused: bool, wants_history: bool
+) -> "LinregApp":
+    """Input that fails quickly fails here, before the screen opens."""
     where = getattr(request.source, "where", None)
     is_typed_in = isinstance(where, int) and os.isatty(where)
     job = Job(request.load)
@@ -41,18 +86,28 @@ def launch(request: Request, course: Course | None, paused: bool) -> "LinregApp"
         gc.disable()  # imports make many objects and no garbage
         from .app import LinregApp
 
-    app = LinregApp(request, job, course, paused)
-    del job
+    app = LinregApp(request, job, course, paused, wants_history)
     gc.freeze()  # so that no later collection stalls a frame to walk them
     gc.enable()
-    try:
-        with _terminal_on_standard_streams():
-            asyncio.run(_run_until_signalled(app))
-    finally:
-        discard_drafts()
-    if app.failure:
-        raise app.failure
     return app
+
+
+def _rescue_points(app: "LinregApp") -> Path | None:
+    """Ctrl+C, a signal or a crash leaves no time to ask, so edited points are saved unasked."""
+    points = app.unsaved_points
+    return None if points is None else rescue(points)
+
+
+def _finish_saves(app: "LinregApp") -> int:
+    """Returns the exit status, which a Ctrl+C during the wait changes."""
+    status = app.return_code or 0
+    try:
+        app.saves.wait(_GRACE if status > BY_SIGNAL else inf)
+    except KeyboardInterrupt:
+        status = BY_SIGNAL + signal.SIGINT
+    stop_all_jobs()
+    discard_drafts()
+    return status
 
 
 async def _run_until_signalled(app: "LinregApp") -> None:
@@ -62,8 +117,15 @@ async def _run_until_signalled(app: "LinregApp") -> None:
         loop.call_soon_threadsafe(lambda: app.exit(return_code=BY_SIGNAL + number))
 
     def hang_up(number: int, frame: object) -> None:
-        """If the terminal is gone there is nothing to restore, and a write to it could block."""
-        (stop if os.isatty(1) else leave_at_once)(number, frame)
+        if os.isatty(1):
+            stop(number, frame)
+            return
+        # The terminal is gone, so there is nothing to restore, and a write to it could block.
+        signal.signal(number, signal.SIG_IGN)  # a shell passes its own hang-up on as well
+        with suppress(InputError):
+            _rescue_points(app)
+        app.saves.wait(_GRACE)
+        leave_at_once(number, frame)
 
     handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}
     if sys.platform != "win32":

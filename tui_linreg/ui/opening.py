@@ -1,7 +1,7 @@
 """Loading data inside the app, with the questions that a file may raise."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from textual.app import App
 
@@ -12,63 +12,69 @@ from ..reading import READING_SETTINGS, ColumnsNeededError, Source, Table, open_
 from ..session.loading import Request
 from ..session.session import Session
 from .dialogs import Busy, Menu
-from .jobs import Job
+from .jobs import QUICK, Job
 
-_QUICK = 0.08  # seconds; a job that is done by then needs no progress dialog
-_PREVIEWED = 4
-
-
-async def finished(app: App[None], title: str, job: Job[Any]) -> bool:
-    """Wait for a job, or cancel it if the user asks."""
-    try:
-        return job.wait(_QUICK) or bool(await app.push_screen_wait(Busy(title, job)))
-    finally:
-        job.cancel()
+_PREVIEWED_VALUES = 4
+_PREVIEWED_POINTS = 3
+_WIDEST_NAME = 24
 
 
-async def load(
-    app: App[None], request: Request, job: Job[Session] | None
-) -> tuple[Request, Session] | None:
-    """The request as it was answered, and its session; or None if the user gave up.
+class Loaded(NamedTuple):
+    request: Request  # with the user's answers
+    session: Session
 
-    With no job, it begins by asking for the columns.
-    """
-    was_picked, problem = False, ""
-    while True:
-        if job is None:
-            answered, was_picked = await _with_columns(app, request, problem), True
-        elif not await finished(app, "Reading", job):
+
+async def load(app: App[None], request: Request, job: Job[Session] | None) -> Loaded | None:
+    """None if the user gave up. With no job under way, it begins by asking for the columns."""
+    were_columns_picked = job is None
+    if job is None:
+        picked = await _with_columns(app, request)
+        if picked is None:
             return None
-        else:
-            try:
-                return request, job.future.result()
-            except ColumnsNeededError:
-                answered, was_picked = await _with_columns(app, request, ""), True
-            except AmbiguityError as error:
-                answered = await _with_answer(app, request, error)
-            except InputError as error:
-                if not was_picked:
-                    raise
-                job, problem = None, str(error)
-                continue
+        request, job = picked, Job(picked.load)
+
+    while await _finished(app, "Opening", job):
+        try:
+            return Loaded(request, job.future.result())
+        except ColumnsNeededError:
+            were_columns_picked = True
+            answered = await _with_columns(app, request)
+        except AmbiguityError as question:
+            answered = await _with_answer(app, request, question)
+        except InputError as error:
+            if not were_columns_picked:
+                raise
+            answered = await _with_columns(app, request, problem=str(error))
         if answered is None:
-            return None
+            break
         request, job = answered, Job(answered.load)
+    return None
 
 
-def _told(request: Request, **answers: Any) -> Request:
+def reading_with(request: Request, **answers: Any) -> Request:
+    """The same file, read with these settings."""
     return replace(request, selection=replace(request.selection, **answers))
 
 
-async def _with_answer(app: App[None], request: Request, error: AmbiguityError) -> Request | None:
-    parse = READING_SETTINGS[error.option].parse
-    readings = [_told(request, **{error.option: parse(answer)}) for answer in error.answers]
+async def _finished(app: App[None], title: str, job: Job[Any]) -> bool:
+    """Wait for a job. False if the user cancelled it."""
+    return job.wait(QUICK) or bool(await app.push_screen_wait(Busy(title, job)))
+
+
+async def _with_answer(
+    app: App[None], request: Request, question: AmbiguityError
+) -> Request | None:
+    """Offer each answer, with the points and the line that it would give."""
+    parse = READING_SETTINGS[question.option].parse
+    readings = [
+        reading_with(request, **{question.option: parse(answer)}) for answer in question.answers
+    ]
     job = Job(lambda progress: [_outcome(reading, progress) for reading in readings])
-    if not await finished(app, "Reading it each way", job):
+    if not await _finished(app, "Reading it each way", job):
         return None
-    pairs = zip(error.answers.items(), job.future.result(), strict=True)
-    items = [f"{answer}: {meaning}\n{outcome}" for (answer, meaning), outcome in pairs]
-    choice = await app.push_screen_wait(Menu("Which is meant?", error.doubt, items))
+    outcomes = zip(question.answers.items(), job.future.result(), strict=True)
+    items = [f"{answer}: {meaning}\n{outcome}" for (answer, meaning), outcome in outcomes]
+    choice = await app.push_screen_wait(Menu("Which is meant?", question.doubt, items))
     return None if choice is None else readings[choice]
 
 
@@ -79,28 +85,28 @@ def _outcome(request: Request, progress: Progress) -> str:
         return "   then there is one more question"
     except InputError as error:
         return f"   {error}"
-    points = zip(data.x[:3].tolist(), data.y[:3].tolist(), strict=True)
-    first = " ".join(f"({brief(x)}, {brief(y)})" for x, y in points)
+    first = zip(data.x[:_PREVIEWED_POINTS], data.y[:_PREVIEWED_POINTS], strict=True)
+    points = " ".join(f"({brief(x)}, {brief(y)})" for x, y in first)
+    if data.count > _PREVIEWED_POINTS:
+        points += " …"
     line = data.equation(*data.bowl.minimum)
-    return f"   {first}{' …' * (data.count > 3)}\n   {counted(data.count, 'point')}, {line}"
+    return f"   {points}\n   {counted(data.count, 'point')}, {line}"
 
 
-async def _with_columns(app: App[None], request: Request, problem: str) -> Request | None:
+async def _with_columns(app: App[None], request: Request, problem: str = "") -> Request | None:
+    """Ask for x and then y. `problem` says what was wrong with the last pair."""
     source = request.source
     assert isinstance(source, Source)
     job: Job[Table] = Job(lambda progress: open_table(source, request.selection, progress))
-    if not await finished(app, "Reading", job):
+    if not await _finished(app, "Reading", job):
         return None
     table = job.future.result()
     columns = table.layout.columns
-    width = min(24, max(len(column.label) for column in columns))
-    items = [
-        f"{column.position:>3}  {printable(column.label, 23):<{width}}  {column.kind.value:<7}"
-        + "  ".join(preview(column, request.selection, _PREVIEWED))
-        for column in columns
-    ]
+    items = _previews(table, request)
     usable = [index for index, column in enumerate(columns) if column.kind.is_value]
-    usable = usable if len(usable) > 1 else list(range(len(columns)))
+    if len(usable) < 2:
+        usable = list(range(len(columns)))
+
     hint = problem or f"{table.name}, with each column's first values as they are read"
     x = await app.push_screen_wait(Menu("Choose the x column", hint, items, usable))
     if x is None:
@@ -110,7 +116,23 @@ async def _with_columns(app: App[None], request: Request, problem: str) -> Reque
     y = await app.push_screen_wait(Menu("Choose the y column", hint, items, usable))
     if y is None:
         return None
-    # By name where that is safe, so that the command that reproduces the run reads well.
-    names = [column.name for column in columns]
-    x_col, y_col = (names[n] if names[n] and names.count(names[n]) == 1 else n + 1 for n in (x, y))
-    return _told(request, x_col=x_col, y_col=y_col)
+    return reading_with(request, x_col=_column_option(table, x), y_col=_column_option(table, y))
+
+
+def _previews(table: Table, request: Request) -> list[str]:
+    """A row for each column: its position, name and kind, and its first values."""
+    columns = table.layout.columns
+    width = min(_WIDEST_NAME, max(len(column.label) for column in columns))
+    rows = []
+    for column in columns:
+        name = printable(column.label, _WIDEST_NAME - 1)
+        values = "  ".join(preview(column, request.selection, _PREVIEWED_VALUES))
+        rows.append(f"{column.position:>3}  {name:<{width}}  {column.kind.value:<7}{values}")
+    return rows
+
+
+def _column_option(table: Table, index: int) -> str | int:
+    """Its name where that is unique, so that the command that reproduces the run reads well."""
+    names = [column.name for column in table.layout.columns]
+    name = names[index]
+    return name if name and names.count(name) == 1 else index + 1

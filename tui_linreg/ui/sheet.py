@@ -10,6 +10,7 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from ..charts.terminal.picture import shortened
+from ..formatting import printable
 from ..settings import Setting
 from .dialogs import Dialog
 
@@ -82,7 +83,7 @@ class SettingsSheet(Dialog[None]):
         self.on_screen_resume()
 
     def _row(self, setting: Setting) -> Content:
-        value = self._source.text_of(setting.name)
+        value = printable(self._source.text_of(setting.name))
         value = value if any(map(str.isdigit, value)) else shortened(value, _VALUE - 1)
         return Content.assemble(
             f" {setting.label:<{_LABEL}}",

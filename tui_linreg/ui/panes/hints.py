@@ -24,7 +24,10 @@ _PANE_HINTS: dict[str | None, list[Hint]] = {
 def _hints(player: Player) -> list[Hint]:
     session, ways = player.session, [(-1, 0), (1, 0), (0, 1), (0, -1)]
     play: Hint = ("pause" if player.playing else "play ", [("toggle_play",)], 0)
-    ending: list[Hint] = [("help", [("show_help",)], 0), ("quit", [("app.exit",)], 2)]
+    ending: list[Hint] = [
+        ("help", [("show_help",)], 0),
+        ("quit", [("app.action_ask_and_quit",)], 2),
+    ]
     if player.mode is Mode.LINE:
         nudges: list[Call] = [("nudge_line", *way) for way in ways]
         slope, intercept = session.display.names
@@ -48,7 +51,9 @@ def _hints(player: Player) -> list[Hint]:
         hints.append(("speed", [("change_speed", False), ("change_speed", True)], 6))
     if player.lesson:
         hints.append(("next lesson", [("files.next_lesson",)], 6 if session.hides_answer else 1))
-    if session.data.edits:
+    if player.editor.set_aside:
+        hints.append(("edits back", [("editor.undo",)], 0))
+    elif session.data.edits:
         hints.append(("undo", [("editor.undo",)], 3))
     hints += _PANE_HINTS.get(session.display.pane, [])
     hints += [("back", [("back",)], 3)] * bool(session.display.pane)

@@ -21,7 +21,7 @@ from ...formatting import brief, counted
 from ...session.nudges import tolerance_base
 from ...session.pacing import speed_label
 from ...session.session import Session
-from ..keys import Mode
+from ..keys import Mode, label_of
 from ..player import Player
 from .base import Banner
 
@@ -69,6 +69,9 @@ class StatusPane(Banner):
             notes.insert(
                 0, f"x standardized{': ' * bool(reasons.standardized)}{reasons.standardized}."
             )
+        if player.editor.set_aside:
+            key = label_of("editor.undo")
+            notes.append(f"This run began again from before your edits; {key} brings them back.")
         notice = paragraph(*((note, Ink.OTHER) for note in notes), width=width)
         return Picture("", [*lines, *notice, *run_lines])
 

@@ -1,0 +1,36 @@
+"""A run in the app, and what is printed and written once the screen has closed."""
+
+from ..formatting import counted
+from ..output.command import shown_path
+from ..output.report import text_report
+from ..session.course import Course
+from ..session.loading import Request
+from ..session.session import Session
+from .headless import BAD_INPUT, Outputs, complain
+
+
+def run_on_screen(request: Request, course: Course | None, paused: bool, outputs: Outputs) -> int:
+    from ..ui.launch import launch  # a headless run never pays for Textual
+
+    after = launch(request, course, paused, wants_history=outputs.history is not None)
+    if session := after.session:
+        print(session.comparison.report if session.comparison else text_report(session))
+    for path in after.saved:
+        print(f"Saved {shown_path(path)}")
+    if after.rescued:
+        print(f"Saved the points that you edited in {shown_path(after.rescued)}")
+    for failure in after.failures:
+        complain(failure)
+
+    session = after.kept_for_history or after.session
+    if session and outputs.history and after.status == 0:
+        outputs.save(session, after.inputs)
+        print(f"Saved the history of {_described(session)} in {shown_path(outputs.history.path)}")
+    if after.status == 0 and after.failures:
+        return BAD_INPUT
+    return after.status
+
+
+def _described(session: Session) -> str:
+    steps = max(run.last_step for run in session.runs)
+    return f"{counted(steps, 'step')} on {session.data.origin.name}"
