@@ -78,7 +78,7 @@ def test_predict_warns_only_where_it_is_doubtful(recwarn):
 
 
 def test_advice_names_keywords_and_an_unknown_one_is_refused():
-    assert "Try standardize=True and lr=0.1" in str(fit(X + 2000, Y, lr=0.01))
+    assert "Try standardize=True, which converges" in str(fit(X + 2000, Y, lr=0.01))
     with pytest.raises(InputError, match="steps makes exactly"):
         fit(X, Y, steps=1, tol=1)
     with pytest.raises(TypeError, match="rate"):

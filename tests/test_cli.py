@@ -124,7 +124,7 @@ def test_half_mse_keeps_the_mse_in_json(cli):
         ("--batch-size 0", "whole number"),
         ("--schedule step:10", "step:N,F"),
         ("--schedule step:10,2", "at most 1"),
-        ("--lr 0.1,0.2 --batch-size 1,2", "varies one setting"),
+        ("--lr 0.1,0.2,0.3 --batch-size 1,2", "varies one setting"),
         ("--figure fit.jpg", ".png, .svg"),
         ("--figure a.png --charts pie", "one of fit"),
         ("--charts fit", "needs --figure"),

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tests.helpers import X, Y, noisy_line, path_of, session_of, textbook_descent
-from tui_linreg.analysis.diagnosis import Fix
 from tui_linreg.session.curves import Curve
 from tui_linreg.session.editing import Editor
 from tui_linreg.session.nudges import next_rate, next_tolerance
@@ -78,25 +77,6 @@ def test_a_reduced_history_keeps_a_brief_spike():
     assert every.argmax() == 123_477
     assert curve.excess.max() == every.max()
     assert len(curve.steps) < 1000
-
-
-@pytest.mark.parametrize(
-    ("options", "steps", "verdict", "fix"),
-    [
-        ({}, 10, "descending", None),
-        ({}, 10**4, "at the minimum", None),
-        ({"lr": 0.025}, 5, "oscillating", None),
-        ({"lr": 0.026}, 0, "diverging", Fix.RATE),
-        ({"lr": 1e-4}, 10, "crawling", Fix.RATE),
-        ({"x": X + 2000, "lr": 1e-7}, 100, "crawling", Fix.STANDARDIZE),
-        ({"x": X + 2000, "lr": 0.01}, 0, "diverging", Fix.STANDARDIZE),
-        ({"tol": 2000}, 100, "within tolerance", Fix.TIGHTEN),
-    ],
-)
-def test_verdicts_and_their_fixes(options, steps, verdict, fix):
-    session = session_of(**options)
-    session.forward(steps)
-    assert (session.diagnosis().verdict.value, session.diagnosis().fix) == (verdict, fix)
 
 
 def test_rates_move_by_round_values_ten_to_a_decade():

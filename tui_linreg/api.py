@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .descent import Floats
 from .engine.dataset import Dataset
-from .engine.stopping import Status
+from .engine.endings import Status
 from .errors import InputError, PredictionWarning
 from .session.plan import SETTINGS, Plan
 from .session.prediction import height_at

@@ -1,6 +1,7 @@
 """Numbers and names as people read them."""
 
 import unicodedata
+from collections.abc import Sequence
 
 
 def brief(value: float, digits: int = 6) -> str:
@@ -8,6 +9,11 @@ def brief(value: float, digits: int = 6) -> str:
     text = f"{value + 0.0:.{digits}g}"  # adding zero turns −0.0 into 0.0
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else text
+
+
+def rounded(value: float, digits: int) -> float:
+    """To so many significant digits."""
+    return float(brief(value, digits))
 
 
 def fixed(value: float, places: int = 4) -> str:
@@ -19,10 +25,11 @@ def fixed(value: float, places: int = 4) -> str:
 
 def cell(value: float, width: int, most: int = 7) -> str:
     """A number for a table: right-aligned after a space, with as many digits as fit."""
+    gap = 2 if width > 11 else 1
     for digits in range(max(1, min(most, width - 2)), 0, -1):
         text = f"{value + 0.0:#.{digits}g}".rstrip(".").replace(".e", "e")
         text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
-        if len(text) < width - (width > 11):
+        if len(text) + gap <= width:
             return text.rjust(width)
     return "…".rjust(width)  # rather than run into its neighbour
 
@@ -58,6 +65,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The lines of a table whose columns line up."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
 def printable(text: str, limit: int = 200) -> str:
     """Someone's text on one line, with nothing in it that a terminal would obey."""
     words = " ".join(text.split())
@@ -65,7 +78,7 @@ def printable(text: str, limit: int = 200) -> str:
         "?" if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Cn") else letter
         for letter in words[:limit]
     )
-    return shown + "…" * (len(words) > limit)
+    return f"{shown}…" if len(words) > limit else shown
 
 
 def quoted(text: str) -> str:

@@ -11,7 +11,7 @@ from math import isfinite, nan
 from typing import Any, NamedTuple
 
 from .errors import InputError
-from .formatting import exact, printable, quoted
+from .formatting import brief, exact, printable, quoted
 
 MAX_STEPS = 10_000_000
 Check = Callable[[Any, str], Any]  # a value and what to call it → the value, tidied
@@ -25,6 +25,7 @@ class Setting(NamedTuple):
     check: Check
     group: str = ""
     metavar: str = ""
+    symbol: str = ""  # what comes before its value in a legend, such as the α of "α 0.01"
     choices: tuple[str, ...] = ()
     unset: str = "none"  # what None is called
     restarts: bool = False  # it cannot change in the middle of a run
@@ -53,6 +54,12 @@ class Setting(NamedTuple):
         if isinstance(value, tuple):
             return ",".join(map(self.text, value))
         return exact(value) if isinstance(value, float) else str(value)
+
+    def briefly(self, value: Any) -> str:
+        """The value as one would read it."""
+        if isinstance(value, tuple):
+            return ", ".join(map(self.briefly, value))
+        return brief(value) if isinstance(value, float) else self.text(value)
 
 
 def setting(default: Any, label: str, help: str, check: Check | None = None, **more: Any) -> Any:

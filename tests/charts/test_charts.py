@@ -14,6 +14,7 @@ from tui_linreg.charts.scene import Arrow, Contours, Ink, Markers, Path, Scale, 
 from tui_linreg.charts.terminal.axes import axis_for
 from tui_linreg.charts.terminal.drawing import Look, draw
 from tui_linreg.charts.terminal.picture import PENS
+from tui_linreg.session.foresight import Thought
 
 
 def layers(name, session, kind, panel=0):
@@ -245,7 +246,7 @@ def test_with_a_held_parameter_the_hops_gather_on_one_parabola():
 
 def test_the_map_of_rates():
     session = session_of()
-    while session.foresight.work(session.run, session.phase, wants_sweep=True):
+    while session.look_ahead(wants_sweep=True) is not Thought.IDLE:
         pass
     crawls, diverges = layers("rates", session, Zone)
     assert 10 ** diverges.limits[0] == pytest.approx(0.0254518, rel=1e-5)

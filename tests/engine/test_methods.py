@@ -7,9 +7,11 @@ import pytest
 
 from tests.helpers import X, Y, literal_descent, noisy_line, path_of, session_of
 from tui_linreg import fit
-from tui_linreg.analysis.trial import Trial
+from tui_linreg.analysis.rates import sweep_of
 from tui_linreg.engine.optimizers import OPTIMIZERS
 from tui_linreg.engine.run import Run
+from tui_linreg.progress import finish
+from tui_linreg.session.foresight import Thought
 
 SCHEDULES = ["constant", "inverse:0.1", "step:7,0.5", "cosine"]
 
@@ -35,7 +37,7 @@ def test_fifty_steps_agree_with_pytorch(options, line):
 
 def random_options(seed):
     random = np.random.default_rng(seed)
-    optimizer = list(OPTIMIZERS)[seed % 6]
+    optimizer = list(OPTIMIZERS)[seed % len(OPTIMIZERS)]
     tuning = {"momentum": {"momentum": 0.7}, "adam": {"betas": (0.8, 0.95)}}.get(optimizer, {})
     return tuning | {
         "optimizer": optimizer,
@@ -140,14 +142,18 @@ def test_plain_descents_figures_are_never_shown_for_another_method(options):
 
 @pytest.mark.parametrize("rate", [0.005, 0.012, 0.018, 0.021, 0.024, 0.03, 0.05])
 @pytest.mark.parametrize("size", [1, 3])
-def test_small_batches_diverge_exactly_when_an_epoch_stretches_the_error(rate, size):
+def test_small_batches_diverge_when_an_epoch_stretches_the_error(rate, size):
     epoch = np.eye(2)
     for first in range(0, 10, size):
         rows = np.column_stack([X, np.ones(10)])[first : first + size]
         epoch = (np.eye(2) - rate * 2 * rows.T @ rows / len(rows)) @ epoch
+    batches = [range(first, min(first + size, 10)) for first in range(0, 10, size)] * 200
     grows = abs(np.linalg.eigvals(epoch)).max() > 1
+    if not grows:  # it goes round and round, but may still end far above where it began
+        m, b = literal_descent(X, Y, len(batches), batches, lr=rate)[-1]
+        grows = np.mean((m * X + b - Y) ** 2) > 10 * np.mean(Y**2)
     session = session_of(batch_size=size, shuffle=False, lr=rate)
-    while session.foresight.work(session.run, session.phase, wants_sweep=False):
+    while session.look_ahead() is not Thought.IDLE:
         pass
     assert (session.diagnosis().verdict.value == "diverging") == grows
     session.finish()
@@ -178,7 +184,7 @@ def test_with_no_rate_every_method_gets_near(optimizer, size):
 
 @pytest.mark.parametrize("options", [{}, {"optimizer": "adam"}, {"batch_size": 2}, {"tol": 2000}])
 def test_the_sweep_says_what_each_rate_would_do(options):
-    sweep = Trial.sweep(session_of(lr=1, max_iter=6000, **options).phase).finish()
+    sweep = finish(sweep_of(session_of(lr=1, max_iter=6000, **options).phase).run())
     for n in range(0, len(sweep.rates), 7):
         session = session_of(lr=sweep.rates[n], max_iter=6000, **options)
         session.finish()

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from ..engine.dataset import Dataset
 from ..engine.phase import Phase
 from ..engine.recipe import Recipe
-from ..formatting import brief
+from ..formatting import brief, rounded
+from ..progress import Work, each_in_turn
 from .forecast import forecast
-from .trial import Trial
+from .rates import recommended_in, recommended_rate, sweep_of
 
-FORECAST_MARGIN = 0.95
+FORECAST_MARGIN = 0.95  # of the step limit
+ROUND_BOWL_RATE = 0.1  # suits any standardized MSE, and is slow enough to watch
 BOLD_RATE = 0.25  # on a round MSE it halves the error, so rounding cannot halt it short
 NEAR_ENOUGH = 1e-3  # of R²
 
@@ -21,63 +23,96 @@ class Reasons(NamedTuple):
     rate: str = ""
 
 
+class Tuned(NamedTuple):
+    recipe: Recipe  # at its recommended α
+    gets_near: bool
+
+
 def choose(
     data: Dataset, recipes: list[Recipe], standardize: bool | None
-) -> tuple[list[Recipe], Reasons]:
+) -> Work[tuple[list[Recipe], Reasons]]:
     """Give each recipe an α. All get the same scaling, so that a race is fair."""
-    opening = Phase.opening(data, recipes[0])
-    why = _why_raw_fails(data, recipes[0]) if standardize is None else ""
-    if why:
+    first = Phase.opening(data, recipes[0])
+    why_standardized = _why_raw_fails(first) if standardize is None else ""
+    if why_standardized:
         recipes = [recipe.but(standardize=True) for recipe in recipes]
-    if len(recipes) == 1 and opening.is_plain:
-        recipe, why_rate = _plain_rate(data, recipes[0])
-        return [recipe], Reasons(why, why_rate)
+    if len(recipes) == 1 and first.is_plain:
+        recipe, why_rate = _usual_rate(Phase.opening(data, recipes[0]))
+        return [recipe], Reasons(why_standardized, why_rate)
 
-    tuned = [_tuned(data, recipe) for recipe in recipes]
-    if standardize is None and not why and not all(is_near for _, is_near in tuned):
-        why = "on raw x, no α would get near the minimum in time"
-        tuned = [_tuned(data, recipe.but(standardize=True)) for recipe in recipes]
-    whose = "each α is" if len(recipes) > 1 else "it is"
-    return [recipe for recipe, _ in tuned], Reasons(why, f"{whose} the best of a sweep over α")
+    tuned = yield from each_in_turn([_tuned(data, recipe) for recipe in recipes])
+    may_standardize = standardize is None and not why_standardized
+    if may_standardize and not all(one.gets_near for one in tuned):
+        why_standardized = "on raw x, no α would get near the minimum in time"
+        recipes = [recipe.but(standardize=True) for recipe in recipes]
+        tuned = yield from each_in_turn([_tuned(data, recipe) for recipe in recipes])
+    if len(recipes) == 1:
+        why_rate = "it is the recommended α for this method"
+    else:
+        why_rate = "each has its recommended α"
+    return [one.recipe for one in tuned], Reasons(why_standardized, why_rate)
 
 
-def _why_raw_fails(data: Dataset, recipe: Recipe) -> str:
+def standardized(phase: Phase) -> Work[Recipe]:
+    """The same settings on standardized x, with another α if this one would not finish there."""
+    scaled = phase.afresh(standardize=True)
+    recipe = scaled.recipe
+    if not scaled.is_plain:
+        return recipe.but(lr=(yield from recommended_rate(scaled)))
+    if forecast(scaled).converges_within(recipe.max_iter):
+        return recipe
+    summed_points = max(scaled.problem.bowl.weight, 1)
+    watchable = scaled.afresh(lr=rounded(ROUND_BOWL_RATE / summed_points, 1))
+    return _bold(watchable) if watchable.rules.precision.loses_digits else watchable.recipe
+
+
+def _why_raw_fails(phase: Phase) -> str:
     """Judged by plain descent, so that a change of method alone does not change the bowl."""
-    plain = Recipe(cost=recipe.cost, start=recipe.start, hold=recipe.hold, edits=recipe.edits)
-    is_plain = Phase.opening(data, recipe).is_plain
-    if is_plain:
-        plain = recipe.but(steps=None)
-    phase = Phase.opening(data, plain)
-    if phase.is_unstable:
-        fate = f"diverge (it is stable below {brief(phase.stable_limit or 0, 3)})"
-    elif not forecast(phase).converges_within(FORECAST_MARGIN * plain.max_iter):
-        fate = f"not finish safely in {plain.max_iter:,} steps"
-    elif phase.rules.loses_digits:
+    recipe = phase.recipe
+    if phase.is_plain:
+        plain = phase.afresh(steps=None)
+        subject = "α"
+    else:
+        textbook = Recipe(
+            cost=recipe.cost, start=recipe.start, hold=recipe.hold, edits=recipe.edits
+        )
+        plain = Phase.opening(phase.data, textbook)
+        subject = "plain descent at α"
+
+    limit = plain.recipe.max_iter
+    if plain.stable_limit is not None and plain.is_unstable:
+        fate = f"diverge (it is stable below {brief(plain.stable_limit, 3)})"
+    elif not forecast(plain).converges_within(FORECAST_MARGIN * limit):
+        fate = f"not finish safely in {limit:,} steps"
+    elif plain.rules.precision.loses_digits:
         fate = "lose digits to rounding"
     else:
         return ""
-    return f"on raw x, {'' if is_plain else 'plain descent at '}α = {brief(plain.lr)} would {fate}"
+    return f"on raw x, {subject} = {brief(plain.recipe.lr)} would {fate}"
 
 
-def _plain_rate(data: Dataset, recipe: Recipe) -> tuple[Recipe, str]:
-    """The usual α, unless it fails even in a round bowl."""
-    if not recipe.standardize:
-        return recipe, ""
-    phase, usual, why = Phase.opening(data, recipe), brief(recipe.lr), ""
+def _usual_rate(phase: Phase) -> tuple[Recipe, str]:
+    """Plain descent keeps the usual α, unless that fails even in a round bowl."""
+    if not phase.recipe.standardize:
+        return phase.recipe, ""
+    usual = phase.recipe.lr
     weight = phase.problem.bowl.weight
-    if recipe.lr * weight > 2 * BOLD_RATE:
-        recipe = recipe.but(lr=float(brief(recipe.lr / weight, 1)))
-        why = f"a cost summed over {data.count:,} points is too steep for {usual}"
-    if Phase.opening(data, recipe).rules.loses_digits:
-        recipe = recipe.but(lr=float(brief(BOLD_RATE / weight, 2)))
-        why = f"rounding would swallow the last steps at {usual}"
-    return recipe, why
+    why = ""
+    if usual * weight > 2 * BOLD_RATE:
+        phase = phase.afresh(lr=rounded(usual / weight, 1))
+        why = f"a cost summed over {phase.data.count:,} points is too steep for {brief(usual)}"
+    if phase.rules.precision.loses_digits:
+        return _bold(phase), f"rounding would swallow the last steps at {brief(usual)}"
+    return phase.recipe, why
 
 
-def _tuned(data: Dataset, recipe: Recipe) -> tuple[Recipe, bool]:
+def _bold(phase: Phase) -> Recipe:
+    return phase.recipe.but(lr=rounded(BOLD_RATE / phase.problem.bowl.weight, 2))
+
+
+def _tuned(data: Dataset, recipe: Recipe) -> Work[Tuned]:
     phase = Phase.opening(data, recipe)
-    sweep = Trial.sweep(phase).finish(until_one_arrives=True)
-    is_near = (
-        sweep.arrived.any() or sweep.excess[sweep.best] <= NEAR_ENOUGH * phase.problem.unit_cost
-    )
-    return recipe.but(lr=float(sweep.rates[sweep.best])), bool(is_near)
+    sweep = yield from sweep_of(phase).run(until_one_arrives=True)
+    place = recommended_in(sweep)
+    is_close = sweep.excess[place] <= NEAR_ENOUGH * phase.problem.unit_cost
+    return Tuned(recipe.but(lr=float(sweep.rates[place])), bool(sweep.arrived.any() or is_close))

@@ -1,48 +1,44 @@
-"""What a run is doing, in plain sentences with its own numbers, and what would help."""
+"""What a run is doing, in plain sentences with its own numbers."""
 
-from enum import Enum, auto
-from math import isinf, sqrt
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
+from ..engine.endings import Ending, Status
 from ..engine.phase import Phase
+from ..engine.precision import MATERIAL
 from ..engine.run import Run
 from ..engine.step import Position, position_in
-from ..engine.stopping import MATERIAL, Ending, Status, trend, trend_steps
-from ..formatting import apart, brief, counted
-from .forecast import HORIZON, Forecast, forecast
-from .trial import recommended_plain_rate
+from ..formatting import brief
+from . import wording
+from .forecast import Forecast, forecast
+from .rates import recommended_plain_rate
+from .trend import Trend, sampled_steps, usual_levels
+from .wording import Names
 
-OSCILLATING_SHARE = 0.05  # of the cost above the minimum that the zig-zag must account for
-_RECENT = 200  # steps in which to look for the cost going up and down
-Names = tuple[str, str]  # of the slope and the intercept
+_ZIG_ZAG_SHARE = 0.05  # of the cost above the minimum that the swings must account for
+_STEPS_TO_SEE_JITTER = 20
 
 
 class Behaviour(Enum):
     AT_MINIMUM = "at the minimum"
     WITHIN_TOLERANCE = "within tolerance"
     NEARLY_THERE = "nearly there"
+    STARTING = "starting"
     DESCENDING = "descending"
     OSCILLATING = "oscillating"
     CRAWLING = "crawling"
     HOVERING = "hovering"
+    WORSE = "worse"
     STALLED = "stalled"
     DIVERGING = "diverging"
-
-
-class Fix(Enum):
-    RATE = auto()
-    STANDARDIZE = auto()
-    TIGHTEN = auto()
-    MORE_STEPS = auto()
-    SCHEDULE = auto()
 
 
 class Diagnosis(NamedTuple):
     verdict: Behaviour
     explanation: str
-    fix: Fix | None = None
+    needs_advice: bool = False
     remaining: Forecast | None = None  # None if it is not known
 
     @property
@@ -57,8 +53,21 @@ class Diagnosis(NamedTuple):
     def steps_needed(self) -> int | None:
         if self.has_arrived:
             return 0
-        arrives = self.remaining and self.remaining.ending.status is Status.CONVERGED
-        return int(self.remaining.steps) if self.remaining and arrives else None
+        if self.remaining and self.remaining.converges:
+            return int(self.remaining.steps)
+        return None
+
+
+def diagnose(
+    run: Run, step: int, phase: Phase, names: Names, measured: Forecast | None = None
+) -> Diagnosis:
+    """Judge the run at `step`, if it goes on under `phase`. `measured` is from running ahead."""
+    remaining = plain_outlook(run, step, phase) if phase.is_plain else measured
+    case = _Case(run, step, phase, names, remaining)
+    diagnosis = _stopped_by_a_rule(case) or _diverging(case) or _under_way(case)
+    if phase.is_recorded:  # we cannot try another α on steps that we did not take
+        return diagnosis._replace(needs_advice=False)
+    return diagnosis
 
 
 def plain_outlook(run: Run, step: int, phase: Phase) -> Forecast:
@@ -66,238 +75,247 @@ def plain_outlook(run: Run, step: int, phase: Phase) -> Forecast:
     return forecast(phase, run.line(phase.first)).after(step - phase.first)
 
 
-def diagnose(
-    run: Run, step: int, phase: Phase, names: Names, measured: Forecast | None = None
-) -> Diagnosis:
-    """Judge the run at `step`, if it goes on under `phase`. `measured` is from running ahead."""
-    judge, line = phase.rules, run.line(step)
-    at = position_in(phase.problem.bowl, phase.problem.scaling, *line)
-    ending = run.ending if step == run.last_step else Ending.NONE
-    if ending is Ending.MINIMUM or (ending is Ending.COMPLETED and judge.is_at_minimum(line)):
-        return Diagnosis(Behaviour.AT_MINIMUM, _at_minimum(phase, names))
-    if ending is Ending.TOLERANCE:
-        if judge.has_digits(line, MATERIAL):
-            return Diagnosis(Behaviour.WITHIN_TOLERANCE, f"{_rule_fired(phase)}.")
-        text = f"{_rule_fired(phase)}. That is a loose test here: {_worst_error(phase, at, names)}."
-        return Diagnosis(Behaviour.WITHIN_TOLERANCE, text, Fix.TIGHTEN)
-    if ending is Ending.STALLED:
-        is_valley = phase.problem.curvature.is_narrow and phase.recipe.stop != "mse"
-        untolerant = phase.then(step, phase.recipe.but(tol=None))
-        return Diagnosis(
-            Behaviour.STALLED,
-            f"{_rule_fired(phase)}, but {_worst_error(phase, at, names)}.",
-            Fix.STANDARDIZE if is_valley else Fix.TIGHTEN,
-            forecast(untolerant, line) if phase.is_plain else None,
-        )
-    remaining = plain_outlook(run, step, phase) if phase.is_plain else measured
-    is_doomed = remaining is not None and remaining.ending.status is Status.DIVERGED
-    if judge.unstable or is_doomed or ending.status is Status.DIVERGED:
-        return Diagnosis(
-            Behaviour.DIVERGING, _why_diverging(phase, ending), _cure(phase), remaining
-        )
-    if phase.is_plain and remaining:
-        verdict, text, fix = _plain_under_way(phase, step, at, remaining)
-    else:
-        verdict, text, fix = _under_way(run, step, phase, remaining)
-    if ending and verdict is not Behaviour.HOVERING and matches_in_print(phase, at):
-        text = f"it matches the exact line in every digit shown; {_shortfall(phase, at.excess)}."
-        verdict, fix = Behaviour.NEARLY_THERE, Fix.MORE_STEPS
-    is_as_asked = phase.recipe.steps is not None and fix is not Fix.SCHEDULE
-    return Diagnosis(verdict, text, None if is_as_asked else fix, remaining)
-
-
 def matches_in_print(phase: Phase, at: Position[float]) -> bool:
-    """Whether it prints as the exact line does. A zero may print as any speck beside it."""
-    ours, exact = (
-        phase.data.printed(at.slope, at.intercept),
-        phase.data.printed(*phase.problem.exact_line),
-    )
-    is_near = phase.rules.near((at.m, at.b), 1e-5)
-    return all(ours[n] == exact[n] or (is_near[n] and abs(float(exact[n])) < 1e-9) for n in (0, 1))
+    """Whether the line prints as the exact one does."""
+    ours = phase.data.printed(at.slope, at.intercept)
+    exact = phase.data.printed(*phase.problem.exact_line)
+    are_near = phase.rules.precision.each_is_within(1e-5, (at.m, at.b))
+    for our_text, exact_text, is_near in zip(ours, exact, are_near, strict=True):
+        is_zero = abs(float(exact_text)) < 1e-9  # which may print as any speck beside it
+        if our_text != exact_text and not (is_zero and is_near):
+            return False
+    return True
 
 
-def figures(
-    phase: Phase, at: Position[float], diagnosis: Diagnosis, names: Names
-) -> list[tuple[str, str]]:
-    """The numbers behind the verdict, each with its label. None belongs to another method."""
-    curvature, (slope, intercept) = phase.problem.curvature, phase.problem.exact_line
-    gaps = brief(abs(at.slope - slope), 3), brief(abs(at.intercept - intercept), 3)
-    r_squared, held = phase.data.r_squared(at.mse), phase.recipe.hold
-    rows = [
-        ("Largest stable α", phase.stable_limit and brief(phase.stable_limit)),
-        ("Fastest α", phase.is_plain and brief(curvature.best_rate)),
-        ("Condition number", brief(curvature.condition_number)),
-        ("Steps still needed", _steps_needed(diagnosis)),
-        ("R²", "undefined" if r_squared is None else brief(r_squared)),
-        ("RMSE", brief(sqrt(at.mse))),
-        (
-            f"Best, {names[held == 'b']} held" if held else "Exact line",
-            phase.data.equation(slope, intercept),
-        ),
-        ("Distance from it", f"{names[0]} {gaps[0]}, {names[1]} {gaps[1]}"),
-    ]
-    return [(label, value) for label, value in rows if isinstance(value, str) and value]
+@dataclass
+class _Case:
+    """The step under examination."""
+
+    run: Run
+    step: int
+    phase: Phase
+    names: Names
+    remaining: Forecast | None
+
+    @cached_property
+    def at(self) -> Position[float]:
+        problem = self.phase.problem
+        return position_in(problem.bowl, problem.scaling, *self.run.line(self.step))
+
+    @cached_property
+    def trend(self) -> Trend:
+        return Trend.of(self.run, self.step, self.phase)
+
+    @property
+    def ending(self) -> Ending:
+        return self.run.ending if self.step == self.run.last_step else Ending.NONE
+
+    @property
+    def first_excess(self) -> float:
+        return self.phase.problem.bowl.excess(*self.run.line(self.phase.first))
+
+    @property
+    def has_fixed_steps(self) -> bool:
+        return self.phase.recipe.steps is not None
+
+    @property
+    def will_arrive(self) -> bool:
+        return self.remaining is not None and self.remaining.converges
+
+    @property
+    def will_fall_short(self) -> bool:
+        """Whether the steps have run out, or running ahead shows that it will not converge."""
+        return bool(self.ending) or (self.remaining is not None and not self.will_arrive)
+
+    @property
+    def outlook(self) -> str:
+        if self.remaining:
+            return wording.outlook(self.phase, self.remaining)
+        return f"Here {wording.shortfall(self.phase, self.at.excess)}."
+
+    def is_material(self, excess: float) -> bool:
+        return excess >= MATERIAL * self.phase.problem.unit_cost
+
+    def found(self, verdict: Behaviour, text: str, needs_advice: bool = False) -> Diagnosis:
+        return Diagnosis(verdict, text, needs_advice, self.remaining)
 
 
-def outcome(run: Run) -> str:
-    """How a run ended, in a few words."""
-    status = "hit the limit" if run.ending is Ending.LIMIT else run.status.value
-    return f"{status} at {run.last_step:,}"
+def _stopped_by_a_rule(case: _Case) -> Diagnosis | None:
+    phase = case.phase
+    precision = phase.rules.precision
+    line = case.at.m, case.at.b
+    got_there_anyway = case.ending is Ending.COMPLETED and precision.is_at_minimum(line)
+    if case.ending is Ending.MINIMUM or got_there_anyway:
+        return Diagnosis(Behaviour.AT_MINIMUM, wording.at_minimum(phase, case.names))
+    if case.ending not in (Ending.TOLERANCE, Ending.STALLED):
+        return None
+
+    rule = wording.rule_fired(phase)
+    error = wording.worst_error(phase, case.at, case.names)
+    if case.ending is Ending.STALLED:
+        untolerant = phase.then(case.step, phase.recipe.but(tol=None))
+        remaining = forecast(untolerant, line) if phase.is_plain else None
+        return Diagnosis(Behaviour.STALLED, f"{rule}, but {error}.", True, remaining)
+    if precision.is_within(MATERIAL, line):
+        return Diagnosis(Behaviour.WITHIN_TOLERANCE, f"{rule}.")
+    text = f"{rule}. That is a loose test here: {error}."
+    return Diagnosis(Behaviour.WITHIN_TOLERANCE, text, needs_advice=True)
 
 
-def _plain_under_way(
-    phase: Phase, step: int, at: Position[float], remaining: Forecast
-) -> tuple[Behaviour, str, Fix | None]:
-    recipe = phase.recipe
-    in_time = remaining.steps <= recipe.max_iter - (step if recipe.steps is None else 0)
-    outlook = _outlook(phase, remaining, in_time or recipe.steps is not None)
-    fix = None if in_time else _cure(phase)
-    if _zig_zags(phase, at):
-        limit = brief(phase.stable_limit or 0)
-        cause = f"each step jumps across the valley (α is stable below {limit})"
-        return Behaviour.OSCILLATING, f"{cause}. {outlook}", fix
-    if not in_time and phase.rules.loses_digits and at.excess < 1e-3 * phase.problem.unit_cost:
-        text = f"steps this small are lost in rounding; {_shortfall(phase, at.excess)}."
-        if phase.rules.has_digits((at.m, at.b), 1e-6):
-            return Behaviour.CRAWLING, text, Fix.RATE if recipe.standardize else Fix.STANDARDIZE
-    if fix is Fix.STANDARDIZE:
-        return Behaviour.CRAWLING, f"the valley is long and narrow. {outlook}", fix
-    if fix is Fix.RATE:
-        return Behaviour.CRAWLING, f"α is only {brief(recipe.lr)}. {outlook}", fix
-    return Behaviour.DESCENDING, f"each step lowers the cost. {outlook}", fix
+def _diverging(case: _Case) -> Diagnosis | None:
+    has_diverged = case.ending.status is Status.DIVERGED
+    will_diverge = case.remaining is not None and case.remaining.ending.status is Status.DIVERGED
+    if not (has_diverged or will_diverge or case.phase.is_unstable):
+        return None
+    text = wording.why_diverging(case.phase, case.ending)
+    return case.found(Behaviour.DIVERGING, text, needs_advice=True)
 
 
-def _under_way(
-    run: Run, step: int, phase: Phase, remaining: Forecast | None
-) -> tuple[Behaviour, str, Fix | None]:
-    """For a method with no formula: judged by the steps that it has taken."""
-    recipe, bowl = phase.recipe, phase.problem.bowl
-    recent = run.positions(np.arange(max(phase.first, step - _RECENT), step + 1))
-    now, rises = float(recent.excess[-1]), int((np.diff(recent.excess) > 0).sum())
-    is_bumpy = rises > 0.15 * len(recent.excess)
-    is_out_of_steps = step >= recipe.length
-    outlook = _outlook(phase, remaining, True) if remaining else f"Here {_shortfall(phase, now)}."
-    arrives = remaining is not None and not isinf(remaining.steps)
-
-    can_hover = phase.rules.is_noisy or not recipe.method.stable_below
-    if can_hover and not arrives and step - phase.first >= 20:
-        spread = run.positions(trend_steps(phase.first, step))
-        earlier, later = trend(spread.excess)
-        usual = float(np.mean(recent.excess))
-        is_centred = bowl.excess(float(recent.m.mean()), float(recent.b.mean())) < usual / 2
-        is_near = usual < MATERIAL * phase.problem.unit_cost
-        # RMSProp can swap sides at every step, at a cost that never changes.
-        is_restless = is_bumpy or (is_centred and later > earlier / 2)
-        if (
-            is_restless
-            and (is_centred or is_near)
-            and (phase.rules.is_noisy or later > earlier / 30)
-        ):
-            cause = (
-                "each batch pulls its own way" if phase.batches else "its steps stay about α long"
-            )
-            text = (
-                f"{cause}, so it jitters around the minimum; {_shortfall(phase, usual)} on average."
-            )
-            return (
-                Behaviour.HOVERING,
-                text,
-                Fix.MORE_STEPS if recipe.schedule.decays else Fix.SCHEDULE,
-            )
-    is_late = is_out_of_steps or (remaining is not None and not arrives)
-    level = now if remaining is None or remaining.hovers_at is None else remaining.hovers_at
-    is_slow = is_late and not (phase.rules.is_noisy and level < MATERIAL * phase.problem.unit_cost)
-    if phase.batches is None and is_bumpy:
-        text = f"it overshoots and swings back. {outlook}"
-        return Behaviour.OSCILLATING, text, _cure(phase) if is_slow else None
-    if is_slow:
-        rate = phase.rate_at(max(0, step - 1))
-        has_shrunk = rate < recipe.lr / 2
-        cause = (
-            f"the schedule has shrunk α to {brief(rate, 3)}" if has_shrunk else "it gains slowly"
-        )
-        return Behaviour.CRAWLING, f"{cause}. {outlook}", _cure(phase)
-    return Behaviour.DESCENDING, f"the cost falls{' on the whole' * bool(rises)}. {outlook}", None
+def _under_way(case: _Case) -> Diagnosis:
+    """What the numbers show comes first. Only then may a formula speak."""
+    if diagnosis := _hovering(case) or _worse(case) or _nearly_there(case):
+        return diagnosis
+    diagnosis = _by_formula(case) if case.phase.is_plain else _by_its_steps(case)
+    if case.has_fixed_steps:  # it is doing as it was asked, however far that gets it
+        return diagnosis._replace(needs_advice=False)
+    return diagnosis
 
 
-def _why_diverging(phase: Phase, ending: Ending) -> str:
-    recipe, limit = phase.recipe, phase.stable_limit
-    result = "the next step overflows." if ending is Ending.OVERFLOW else "each overshoot grows."
-    if limit is not None and phase.is_unstable:
-        rate, largest = apart(recipe.lr, limit)
-        whose = f" for {recipe.method.title}" if recipe.method.steer else ""
-        return f"α = {rate} is above the largest stable α{whose}, {largest}, so {result}"
-    what = f"batches of {phase.batches.size:,}" if phase.batches else recipe.method.title
-    seen = "the cost blew up" if ending else "run ahead, the cost blows up"
-    return f"α = {brief(recipe.lr)} is too large for {what}: {seen}."
+def _hovering(case: _Case) -> Diagnosis | None:
+    phase = case.phase
+    is_noisy = phase.rules.method.is_noisy
+    can_hover = is_noisy or phase.recipe.method.is_adaptive or phase.is_recorded
+    if not can_hover or case.will_arrive or case.step - phase.first < _STEPS_TO_SEE_JITTER:
+        return None
+
+    trend = case.trend
+    earlier, later = usual_levels(case.run.positions(sampled_steps(phase.first, case.step)).excess)
+    # RMSProp can swap sides at every step, at a cost that never changes.
+    swaps_sides = trend.circles_the_minimum and later > earlier / 2
+    is_restless = trend.is_bumpy or swaps_sides
+    is_at_the_minimum = trend.circles_the_minimum or not case.is_material(trend.average)
+    is_settling = not is_noisy and later <= earlier / 30
+    is_growing = later > 10 * earlier and case.is_material(later)
+    if not (is_restless and is_at_the_minimum) or is_settling or is_growing:
+        return None
+
+    text = f"it jitters around the minimum; {wording.shortfall(phase, trend.average)} on average."
+    if phase.batches:
+        text = f"each batch pulls its own way, so {text}"
+    elif not phase.is_recorded:
+        text = f"its steps stay about α long, so {text}"
+    return case.found(Behaviour.HOVERING, text, needs_advice=True)
 
 
-def _at_minimum(phase: Phase, names: Names) -> str:
-    recipe, lowest = phase.recipe, phase.problem.bowl.lowest_cost
-    text = f"{names[0]} and {names[1]} match the least-squares line."
-    if recipe.hold:
-        held, free = names if recipe.hold == "m" else names[::-1]
-        text = f"{free} is the best there is with {held} held."
-    text += f" {recipe.cost_function.symbol} cannot go below {brief(lowest)}"
-    if recipe.stop == "mse" and recipe.tol is not None and recipe.tol <= lowest:
-        return f"{text}, so the tolerance {brief(recipe.tol)} is out of reach."
-    return f"{text}."
+def _worse(case: _Case) -> Diagnosis | None:
+    now = case.at.excess
+    has_risen = now > case.first_excess * (1 + 1e-9)  # by more than rounding could explain
+    if not (has_risen and case.is_material(now)):
+        return None
+    rise = wording.rise(case.phase, case.phase.first, case.first_excess, now)
+    if case.phase.is_plain:  # the formula says that this cannot happen, so it has no say
+        return Diagnosis(Behaviour.WORSE, f"{rise}.")
+    text = f"{rise}. {case.outlook}" if case.remaining else f"{rise}."
+    return case.found(Behaviour.WORSE, text, case.will_fall_short)
 
 
-def _rule_fired(phase: Phase) -> str:
-    return f"{phase.recipe.bounded} fell below the tolerance {brief(phase.recipe.tol or 0, 10)}"
+def _nearly_there(case: _Case) -> Diagnosis | None:
+    if not (case.ending and matches_in_print(case.phase, case.at)):
+        return None
+    shortfall = wording.shortfall(case.phase, case.at.excess)
+    text = f"it matches the exact line in every digit shown; {shortfall}."
+    return case.found(Behaviour.NEARLY_THERE, text, needs_advice=not case.has_fixed_steps)
 
 
-def _worst_error(phase: Phase, at: Position[float], names: Names) -> str:
-    values, exact = (at.slope, at.intercept), phase.problem.exact_line
-    for n, is_near in enumerate(phase.rules.near((at.m, at.b), MATERIAL)):
-        if not is_near:
-            return f"{names[n]} is {brief(values[n], 4)} and should be {brief(exact[n], 4)}"
-    return _shortfall(phase, at.excess)
+def _by_formula(case: _Case) -> Diagnosis:
+    """Plain descent at a stable α."""
+    assert case.remaining is not None
+    phase = case.phase
+    assert phase.stable_limit is not None
+    limit = phase.recipe.max_iter
+    steps_allowed = limit if case.has_fixed_steps else limit - case.step
+    is_late = case.remaining.steps > steps_allowed or case.ending is Ending.LIMIT
+    outlook = wording.outlook(phase, case.remaining, case.has_fixed_steps or not is_late)
 
-
-def _shortfall(phase: Phase, excess: float) -> str:
-    text = f"{phase.recipe.cost_function.symbol} is {brief(excess, 3)} above its lowest"
-    gap = brief(excess / phase.problem.unit_cost, 2)
-    return f"{text} (R² is {gap} short)" if phase.data.variance_y else text
+    if _zig_zags(phase, case.at):
+        stable = brief(phase.stable_limit)
+        text = f"each step jumps across the valley (α is stable below {stable}). {outlook}"
+        return case.found(Behaviour.OSCILLATING, text, is_late)
+    if is_late and _is_lost_in_rounding(phase, case.at):
+        text = f"steps this small are lost in rounding; {wording.shortfall(phase, case.at.excess)}."
+        return case.found(Behaviour.CRAWLING, text, is_late)
+    if is_late and (cause := _why_slow(phase)):
+        return case.found(Behaviour.CRAWLING, f"{cause}. {outlook}", is_late)
+    return case.found(Behaviour.DESCENDING, f"each step lowers the cost. {outlook}", is_late)
 
 
 def _zig_zags(phase: Phase, at: Position[float]) -> bool:
-    curvature, (best_m, best_b) = phase.problem.curvature, phase.problem.minimum
-    (m, b), _ = curvature.split(at.m - best_m, at.b - best_b)
-    across = at.excess if phase.recipe.hold else phase.problem.bowl.excess(best_m + m, best_b + b)
-    return phase.recipe.lr * curvature.steep > 1 and across > OSCILLATING_SHARE * at.excess
+    problem = phase.problem
+    if phase.recipe.lr * problem.curvature.steep <= 1:  # no step gets as far as the valley floor
+        return False
+    if phase.recipe.hold:  # there is only one direction
+        return at.excess > 0
+    best_m, best_b = problem.minimum
+    (m_across, b_across), _ = problem.curvature.split(at.m - best_m, at.b - best_b)
+    return problem.bowl.excess(best_m + m_across, best_b + b_across) > _ZIG_ZAG_SHARE * at.excess
 
 
-def _cure(phase: Phase) -> Fix:
-    """A better α if that would finish in time; if not, a rounder bowl, or else more steps."""
-    recipe = phase.recipe
-    if not phase.is_plain:
-        return Fix.STANDARDIZE if phase.problem.curvature.condition_number > 1e5 else Fix.RATE
-    better = Phase(0, recipe.but(lr=recommended_plain_rate(phase)), phase.data, phase.problem)
-    if better.recipe != recipe and forecast(better).converges_within(recipe.max_iter):
-        return Fix.RATE
-    if not recipe.standardize:
-        return Fix.STANDARDIZE
-    return Fix.RATE if phase.is_unstable else Fix.MORE_STEPS
+def _is_lost_in_rounding(phase: Phase, at: Position[float]) -> bool:
+    precision = phase.rules.precision
+    fits_well = at.excess < 1e-3 * phase.problem.unit_cost
+    return bool(precision.loses_digits and fits_well and precision.is_within(1e-6, (at.m, at.b)))
 
 
-def _outlook(phase: Phase, remaining: Forecast, in_time: bool) -> str:
-    if remaining.hovers_at is not None:
-        fate = "ends up hovering" if phase.rules.is_noisy else "does not arrive"
-        return f"Run ahead, it {fate}: {_shortfall(phase, remaining.hovers_at)}."
-    if isinf(remaining.steps):
-        return "At this rate it will never arrive."
-    steps = counted(int(remaining.steps), "more step")
-    if remaining.ending is Ending.STALLED:
-        return f"The stopping rule will fire too early, after {steps}."
-    return f"It needs about {steps}{'' if in_time else ', past the limit'}."
+def _why_slow(phase: Phase) -> str:
+    """Empty if nothing is slow, and it is the step limit that is low."""
+    rate = phase.recipe.lr
+    recommended = recommended_plain_rate(phase)
+    at_its_best = phase.then(phase.first, phase.recipe.but(lr=recommended))
+    would_finish = forecast(at_its_best).converges_within(phase.recipe.max_iter)
+    if rate < recommended and would_finish:
+        return f"α is only {brief(rate)}"
+    if phase.problem.curvature.is_narrow:
+        return "the valley is long and narrow"
+    return f"α is only {brief(rate)}" if rate < recommended / 2 else ""
 
 
-def _steps_needed(diagnosis: Diagnosis) -> str:
-    remaining = diagnosis.remaining
-    if diagnosis.steps_needed is not None:
-        return f"{diagnosis.steps_needed:,}"
-    if remaining is None or remaining.hovers_at is not None:
-        return ""
-    return "never arrives" if remaining.ending else f"over {brief(HORIZON)}"
+def _by_its_steps(case: _Case) -> Diagnosis:
+    """A method with no formula, or someone else's run."""
+    phase = case.phase
+    is_slow = _is_too_slow(case)
+    if case.step == phase.first:
+        return case.found(Behaviour.STARTING, f"no step yet to judge by. {case.outlook}", is_slow)
+
+    trend = case.trend
+    if trend.is_bumpy and phase.batches is None:
+        text = f"the cost swings up and down. {case.outlook}"
+        return case.found(Behaviour.OSCILLATING, text, is_slow)
+    if trend.now > trend.then and not trend.is_bumpy:
+        rise = wording.rise(phase, trend.since, trend.then, trend.now)
+        return case.found(Behaviour.WORSE, f"{rise}. {case.outlook}", is_slow)
+    if trend.now >= case.first_excess or trend.falls == 0:
+        return case.found(Behaviour.CRAWLING, f"the cost is not falling. {case.outlook}", is_slow)
+    if is_slow:
+        return case.found(Behaviour.CRAWLING, f"{_slowed_by(case)}. {case.outlook}", is_slow)
+    falls = "the cost falls on the whole" if trend.rises else "the cost falls"
+    return case.found(Behaviour.DESCENDING, f"{falls}. {case.outlook}")
+
+
+def _is_too_slow(case: _Case) -> bool:
+    """Batches of noisy data never converge, so they are slow only if they do not get near."""
+    if case.has_fixed_steps or not case.will_fall_short:
+        return False
+    if not case.phase.rules.method.is_noisy:
+        return True
+    if case.remaining and case.remaining.hovers_at is not None:
+        return case.is_material(case.remaining.hovers_at)
+    return case.is_material(case.at.excess)
+
+
+def _slowed_by(case: _Case) -> str:
+    rate = case.phase.rate_at(case.step - 1)
+    if rate is not None and rate < case.phase.recipe.lr / 2:
+        return f"the schedule has shrunk α to {brief(rate, 3)}"
+    if case.remaining and case.remaining.ending is Ending.STALLED:
+        return "it gains too slowly for the stopping rule"
+    return "it gains too slowly for the step limit"

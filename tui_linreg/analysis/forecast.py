@@ -1,29 +1,35 @@
 """How plain descent will end, worked out from the curvature without taking the steps."""
 
 from functools import lru_cache
-from math import log, log1p
+from math import inf, log, log1p
 from typing import NamedTuple
 
 import numpy as np
 
 from ..descent import Floats
+from ..engine.endings import Ending, Status
 from ..engine.phase import Phase
 from ..engine.problem import Problem
 from ..engine.recipe import Recipe
-from ..engine.step import Pair
-from ..engine.stopping import Ending, Lines, Status, StoppingRules
+from ..engine.stopping import StoppingRules
+from ..engine.walk import Lines, Pair
 
-HORIZON = 1e15
-_PROBES = np.geomspace(1, HORIZON, 256).round()
+HORIZON = 1e15  # steps, beyond which a run is said never to arrive
+_PROBES = 256
+_CLOSE_ENOUGH = 1e-7  # of the number of steps
 
 
 class Forecast(NamedTuple):
     steps: float  # infinite when no rule ends the run within the horizon
     ending: Ending
-    hovers_at: float | None = None  # the excess cost at the step limit, where it was measured
+    hovers_at: float | None = None  # the usual excess cost near the step limit, if it was measured
+
+    @property
+    def converges(self) -> bool:
+        return self.ending.status is Status.CONVERGED
 
     def converges_within(self, steps: float) -> bool:
-        return self.ending.status is Status.CONVERGED and self.steps <= steps
+        return self.converges and self.steps <= steps
 
     def after(self, steps: int) -> "Forecast":
         return self._replace(steps=max(1, self.steps - steps))
@@ -34,39 +40,55 @@ def forecast(phase: Phase, origin: Pair | None = None) -> Forecast:
     return _forecast(phase.problem, phase.recipe, origin or phase.start)
 
 
-@lru_cache(maxsize=64)
-def _forecast(problem: Problem, recipe: Recipe, origin: Pair) -> Forecast:
-    judge = StoppingRules(problem, recipe.but(steps=None), False, recipe.lr)
-    probes, outcome = _PROBES, Forecast(np.inf, Ending.NONE)
-    while hit := judge.first_ending(
-        _after(probes, problem, recipe.lr, origin),
-        _after(probes - 1, problem, recipe.lr, origin),
-    ):
-        index, ending = hit
-        outcome = Forecast(float(probes[index]), ending)
-        if index == 0 or probes[index] - probes[index - 1] <= max(1, probes[index] * 1e-7):
-            break
-        probes = np.linspace(probes[index - 1], probes[index], 256).round()
-    return outcome
+def excess_after(steps: int, phase: Phase, origin: Pair) -> float:
+    """How far above its lowest the cost will be, so many steps on from `origin`."""
+    line = lines_after(np.array([float(steps)]), phase.problem, phase.recipe.lr, origin)
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(phase.problem.bowl.excess(*line)[0], nan=inf))
 
 
-def _after(steps: Floats, problem: Problem, rate: float, origin: Pair) -> Lines:
-    """Where the descent is after each number of steps."""
-    curvature, (best_m, best_b) = problem.curvature, problem.minimum
+def lines_after(steps: Floats, problem: Problem, rate: float, origin: Pair) -> Lines:
+    """Where the descent is after each number of steps.
+
+    The way to the minimum has a part across the valley and a part along it. Each step multiplies
+    each part by its own 1 − αλ.
+    """
+    curvature = problem.curvature
+    best_m, best_b = problem.minimum
     across, along = curvature.split(origin[0] - best_m, origin[1] - best_b)
     with np.errstate(all="ignore"):
-        steep = _remaining(rate * curvature.steep, steps)
-        shallow = _remaining(rate * curvature.shallow, steps)
-        return (
-            best_m + across[0] * steep + along[0] * shallow,
-            best_b + across[1] * steep + along[1] * shallow,
-        )
+        left_across = _share_left(rate * curvature.steep, steps)
+        left_along = _share_left(rate * curvature.shallow, steps)
+        m = best_m + across[0] * left_across + along[0] * left_along
+        b = best_b + across[1] * left_across + along[1] * left_along
+    return m, b
 
 
-def _remaining(shrink: float, steps: Floats) -> Floats:
+@lru_cache(maxsize=64)
+def _forecast(problem: Problem, recipe: Recipe, origin: Pair) -> Forecast:
+    """Ask the stopping rules about a spread of steps, and close in on the first that they end."""
+    rules = StoppingRules(problem, recipe.but(steps=None), in_batches=False, rate=recipe.lr)
+    probes = np.geomspace(1, HORIZON, _PROBES).round()
+    expected = Forecast(inf, Ending.NONE)
+    while True:
+        now = lines_after(probes, problem, recipe.lr, origin)
+        before = lines_after(probes - 1, problem, recipe.lr, origin)
+        found = rules.first_ending(now, before)
+        if found is None:
+            return expected
+        place, ending = found
+        expected = Forecast(float(probes[place]), ending)
+        gap = probes[place] - probes[place - 1] if place > 0 else 0
+        if gap <= max(1, _CLOSE_ENOUGH * expected.steps):
+            return expected
+        probes = np.linspace(probes[place - 1], probes[place], _PROBES).round()
+
+
+def _share_left(shrink: float, steps: Floats) -> Floats:
     """(1 − shrink) ** steps, even when shrink is too small to subtract from 1."""
     if shrink < 1:
         return np.exp(steps * log1p(-shrink))
     if shrink == 1:
         return np.where(steps == 0, 1.0, 0.0)
-    return np.where(steps % 2, -1.0, 1.0) * np.exp(steps * log(shrink - 1))
+    side = np.where(steps % 2 == 1, -1.0, 1.0)  # each step jumps over the minimum
+    return side * np.exp(steps * log(shrink - 1))

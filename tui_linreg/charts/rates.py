@@ -4,7 +4,8 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from ..analysis.trial import Trial, recommended_plain_rate
+from ..analysis.rates import recommended_in
+from ..analysis.trial import Trial
 from ..formatting import brief
 from ..session.session import Session
 from .scene import Chart, Ink, Layer, Markers, Path, Rule, Scale, Zone
@@ -15,16 +16,14 @@ def rates_chart(session: Session) -> list[Chart]:
     sweep = session.foresight.sweep(session.phase)
     if sweep is None or not sweep.is_done:
         return []
-    powers, rate, best = np.log10(sweep.rates), session.recipe.lr, sweep.best
+    powers, rate, best = np.log10(sweep.rates), session.recipe.lr, recommended_in(sweep)
     half = (powers[-1] - powers[0]) / len(powers) / 2
     limits = min(powers[0], floor(log10(rate))) - half, max(powers[-1], log10(rate)) + half
     x, stayed = Scale(limits, "α", is_log=True), ~sweep.arrived & ~sweep.diverged
     backdrop: list[Layer] = [*_zones(sweep, limits)]
-    backdrop.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True))
+    if not session.phase.is_recorded:  # the map is of our descent, and says nothing of theirs
+        backdrop.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True))
     problem, symbol = sweep.phase.problem, session.recipe.cost_function.symbol
-    if sweep.phase.is_plain and sweep.arrived.any():  # the one that the advice names
-        advised = int(abs(sweep.rates - recommended_plain_rate(sweep.phase)).argmin())
-        best = advised if sweep.arrived[advised] else best
 
     charts: list[Chart] = []
     for shown, values, title, name in (
@@ -44,7 +43,7 @@ def rates_chart(session: Session) -> list[Chart]:
         y = Scale((floor(known.min() - 0.05), ceil(known.max() + 0.05)), name, is_log=True)
         layers = [*backdrop, Path(powers, heights, Ink.POINT, marked_steps=len(powers))]
         if shown[best]:
-            label = f"best α {brief(sweep.rates[best])}"
+            label = f"recommended α {brief(sweep.rates[best])}"
             layers.append(Markers(powers[[best]], heights[[best]], "✚", Ink.GOOD, label))
         charts.append(Chart(f"Map of α · {title}", x, y, layers))
     return charts
@@ -52,7 +51,11 @@ def rates_chart(session: Session) -> list[Chart]:
 
 def _zones(sweep: Trial, limits: tuple[float, float]) -> list[Zone]:
     powers, zones = np.log10(sweep.rates), []
-    working = sweep.arrived if sweep.arrived.any() else sweep.level <= 10 * sweep.level[sweep.best]
+    working = (
+        sweep.arrived
+        if sweep.arrived.any()
+        else sweep.level <= 10 * sweep.level[recommended_in(sweep)]
+    )
     if first := int(working.argmax()):
         zones.append(Zone((limits[0], (powers[first - 1] + powers[first]) / 2), Ink.WARN, "crawls"))
     limit = sweep.phase.stable_limit

@@ -27,6 +27,13 @@ class Ink(IntEnum):
 
 
 RACER_INKS = (Ink.POINT, Ink.LINE, Ink.GOOD, Ink.BAD, Ink.OTHER, Ink.TEXT)
+
+
+def racer_ink(number: int) -> Ink:
+    """If the colours run out they repeat, and the racers' numbers still tell them apart."""
+    return RACER_INKS[number % len(RACER_INKS)]
+
+
 CONTOUR_COUNT = 8
 
 Note = tuple[str, Ink]

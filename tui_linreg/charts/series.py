@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..analysis.diagnosis import outcome
+from ..analysis.wording import outcome
 from ..session.curves import Curve, curve_of
 from ..session.session import Session
-from .scene import RACER_INKS, Ink
+from .scene import Ink, racer_ink
 
 TRACE_LETTERS = "abc"
 
@@ -31,7 +31,7 @@ def all_series(session: Session) -> list[Series]:
             step = session.step_of(racer)
             end = outcome(racer) if racer.ending and step == racer.last_step else ""
             name, curve = session.label_of(racer), curve_of(racer, step)
-            series.append(Series(curve, RACER_INKS[number], str(number + 1), name, end, True))
+            series.append(Series(curve, racer_ink(number), str(number + 1), name, end, True))
         return series
     if session.rewound:
         series.append(Series(curve_of(run, run.last_step), Ink.FAINT, ""))

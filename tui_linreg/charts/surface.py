@@ -5,9 +5,9 @@ from math import sqrt
 import numpy as np
 
 from ..descent import Floats, Value
+from ..engine.endings import Status
 from ..engine.moments import Bowl
-from ..engine.step import Pair
-from ..engine.stopping import Status
+from ..engine.walk import Pair
 from ..formatting import brief
 from ..session.curves import EVERY_STEP_UNTIL
 from ..session.session import Session

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..descent import Floats
-from ..engine.dataset import Indices
-from ..engine.stopping import Flags
+from ..engine.dataset import Flags, Indices
 from .layouts import Column, Layout, is_aside, is_called_a_cost
 from .log import MAX_STEPS, Number
 from .program import NEVER, Printable, Program, Role

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..descent import Floats, residuals
 from ..engine.dataset import Dataset, Indices
-from ..engine.phase import Memory, Phase
+from ..engine.phase import Phase
 from ..engine.recipe import COSTS, Recipe
+from ..engine.walk import Memory
 from ..errors import InputError
 from .conventions import RAW, Scaler
 from .faults import COST_ONLY, Fault, Loop, Points, State, right_update, wrong_costs
@@ -123,9 +124,7 @@ class Program:
     def advance(self, state: State, start: Any = None) -> State:
         """One printed step. It takes arrays too."""
         if not self.is_textbook:
-            *_, m, b = self.phase.walk(0, self.phase.steps_per_epoch, state[0], state[1], Memory())[
-                0
-            ]
+            m, b = self.phase.walk(0, self.phase.steps_per_epoch, state[:2], Memory()).end
             return m, b, 0 * m, 0 * b
         data = self.data
         bowl = data.bowl._replace(weight=self.recipe.cost_function.weight(data.count))
@@ -218,10 +217,9 @@ class _Looping:
         every = program.phase.steps_per_epoch if program.counts_epochs else 1
         taken, wanted = len(path) // 2 - 1, min(last * every, _MOST_LOOPED)
         if wanted > taken:
-            steps, self._memory = program.phase.walk(
-                taken, wanted - taken, path[-2], path[-1], self._memory
-            )
-            path += steps[2:]
+            walk = program.phase.walk(taken, wanted - taken, (path[-2], path[-1]), self._memory)
+            self._memory = walk.memory
+            path += walk.path[2:]
         return np.array(path).reshape(-1, 2)[::every]
 
 

@@ -10,7 +10,7 @@ from ..descent import Floats
 from ..engine.curvature import Curvature
 from ..engine.dataset import Dataset
 from ..engine.recipe import COSTS
-from ..engine.step import Pair
+from ..engine.walk import Pair
 from ..formatting import brief
 from .faults import stale_intercept
 from .layouts import Column, Layout

@@ -9,9 +9,9 @@ from ..checking import MAX_BYTES, Verdict, check_log
 from ..checking.viewing import session_for
 from ..engine.dataset import Dataset
 from ..errors import InputError
-from ..formatting import printable
+from ..formatting import aligned, printable
 from ..output.command import command_for
-from ..progress import progress_line, unwatched
+from ..progress import Progress, progress_line, unwatched
 from ..reading.source import decode
 from ..session.loading import Request
 from ..session.plan import Plan
@@ -72,7 +72,7 @@ def with_log(request: Request, name: str, outputs: Outputs) -> Request:
     """The request, made to open on the log's first wrong step."""
     text, _ = _read(name, outputs)
 
-    def begin(data: Dataset, plan: Plan) -> Session:
+    def begin(data: Dataset, plan: Plan, progress: Progress) -> Session:
         verdict, report = _checked(request, data, name, text)
         return session_for(data, plan, verdict, _title(name), report)
 
@@ -131,5 +131,4 @@ def _table(results: list[tuple[str, Verdict]]) -> str:
             verdict.convention if is_plain else verdict.message.split(". ")[0]
         )
         rows.append((printable(name), verdict.verdict, step, str(why)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join(aligned(rows))

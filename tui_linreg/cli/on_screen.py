@@ -14,7 +14,11 @@ def run_on_screen(request: Request, course: Course | None, paused: bool, outputs
 
     after = launch(request, course, paused, wants_history=outputs.history is not None)
     if session := after.session:
-        print(session.comparison.report if session.comparison else text_report(session))
+        print(
+            session.comparison.report
+            if session.comparison
+            else text_report(session, can_wait=False)
+        )
     for path in after.saved:
         print(f"Saved {shown_path(path)}")
     if after.rescued:

@@ -7,6 +7,8 @@ from its number alone, so a run can be rewound and replayed without keeping the 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
+from math import ceil
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +18,11 @@ from .moments import Moments
 from .recipe import Cost
 from .scaling import Scaling
 
-_SHUFFLED_AT_ONCE = 1 << 14  # points: many short epochs take one call to NumPy
-_BLOCK_POINTS, _BLOCK_STEPS = 1 << 16, 2048  # the most in one block of batches
+# NumPy is quick only in bulk. So short epochs are shuffled in groups, and the moments are taken for
+# a block of batches at a time.
+_POINTS_IN_A_GROUP = 1 << 14
+_POINTS_IN_A_BLOCK = 1 << 16
+_BATCHES_IN_A_BLOCK = 2048
 
 
 class Batches(NamedTuple):
@@ -29,57 +34,86 @@ class Batches(NamedTuple):
 
     @property
     def per_epoch(self) -> int:
-        return -(-self.data.count // self.size)
+        return ceil(self.data.count / self.size)
 
     @property
     def block(self) -> int:
-        """The number of batches whose moments are taken in one pass."""
-        return max(1, min(_BLOCK_STEPS, _BLOCK_POINTS // self.size))
+        """The number of batches in a block."""
+        return max(1, min(_BATCHES_IN_A_BLOCK, _POINTS_IN_A_BLOCK // self.size))
 
     def points(self, first: int, count: int = 1) -> Indices:
         """The points of `count` batches from the `first`, one batch after another."""
-        start, end = self.visited(first), self.visited(first + count)
-        epochs = max(1, _SHUFFLED_AT_ONCE // self.data.count)
-        span = epochs * self.data.count
+        epochs_in_a_group = max(1, _POINTS_IN_A_GROUP // self.data.count)
+        points_in_a_group = epochs_in_a_group * self.data.count
+        start = self._points_before(first)
+        end = self._points_before(first + count)
         parts = []
-        for group in range(start // span, (end - 1) // span + 1):
-            order = _order(self.data.count, epochs, self.seed, 0 if self.seed is None else group)
-            parts.append(order[max(0, start - group * span) : end - group * span])
+        for group, part in _pieces(start, end, points_in_a_group):
+            if self.seed is None:
+                order = _in_order(self.data.count, epochs_in_a_group)
+            else:
+                order = _shuffled(self.data.count, epochs_in_a_group, self.seed, group)
+            parts.append(order[part])
         return np.concatenate(parts)
 
-    def visited(self, batches: int) -> int:
-        """How many points so many batches hold."""
-        epochs, rest = divmod(batches, self.per_epoch)
-        return epochs * self.data.count + rest * self.size
-
     def moments(self, first: int, count: int) -> Iterable[Moments]:
-        return chain.from_iterable(self._by_block(first, first + count))
+        """The moments of `count` batches from the `first`."""
+        return chain.from_iterable(self._moments_by_block(first, first + count))
 
-    def _by_block(self, first: int, end: int) -> Iterator[Iterable[Moments]]:
-        for number in range(first // self.block, (end - 1) // self.block + 1):
-            part = slice(max(0, first - number * self.block), end - number * self.block)
-            yield zip(*(column[part] for column in _block(self, number)), strict=True)
+    def _moments_by_block(self, first: int, end: int) -> Iterator[Iterable[Moments]]:
+        for number, part in _pieces(first, end, self.block):
+            columns = _moments_of_block(self, number)
+            yield zip(*(column[part] for column in columns), strict=True)
+
+    def _points_before(self, batch: int) -> int:
+        epochs, batches = divmod(batch, self.per_epoch)
+        return epochs * self.data.count + batches * self.size
+
+
+def _pieces(start: int, end: int, size: int) -> Iterator[tuple[int, slice]]:
+    """Cut a long row into pieces of `size`. Which does start:end touch, and what part of each?"""
+    for number in range(start // size, ceil(end / size)):
+        offset = number * size
+        yield number, slice(max(0, start - offset), end - offset)
+
+
+@lru_cache(maxsize=2)
+def _in_order(count: int, epochs: int) -> Indices:
+    return np.tile(np.arange(count), epochs)
 
 
 @lru_cache(maxsize=4)
-def _order(count: int, epochs: int, seed: int | None, group: int) -> Indices:
-    if seed is None:
-        return np.tile(np.arange(count), epochs)
-    random = np.random.RandomState([seed, group])  # the one generator that NumPy never changes
-    if epochs == 1:
-        return np.asarray(random.permutation(count), np.int64)
-    return random.random_sample((epochs, count)).argsort(axis=1).ravel()
+def _shuffled(count: int, epochs: int, seed: int, group: int) -> Indices:
+    with _generator_in_use:
+        random = _generator()
+        random.seed([seed, group])
+        if epochs == 1:
+            return np.asarray(random.permutation(count), np.int64)
+        return random.random_sample((epochs, count)).argsort(axis=1).ravel()
+
+
+@lru_cache(maxsize=1)
+def _generator() -> "np.random.RandomState":
+    """The one kind whose numbers NumPy never changes. Making one takes longer than a shuffle."""
+    return np.random.RandomState()
+
+
+_generator_in_use = Lock()  # a file that opens in the background may be shuffling too
 
 
 @lru_cache(maxsize=16)
-def _block(batches: Batches, number: int) -> list[list[float]]:
+def _moments_of_block(batches: Batches, number: int) -> list[list[float]]:
     """Blocks always begin at the same batches, so the sums never depend on how a run was paced."""
-    first, data = number * batches.block, batches.data
+    data = batches.data
+    first = number * batches.block
     points = batches.points(first, batches.block)
-    x, y = batches.scaling.z(data.x.take(points)), data.y.take(points)
-    within_epoch = (first + np.arange(batches.block)) % batches.per_epoch
-    sizes = np.minimum(batches.size, data.count - within_epoch * batches.size)
+    x = batches.scaling.z(data.x.take(points))
+    y = data.y.take(points)
+
+    place_in_epoch = (first + np.arange(batches.block)) % batches.per_epoch
+    sizes = np.minimum(batches.size, data.count - place_in_epoch * batches.size)
     starts = np.cumsum(sizes) - sizes
+
     mean_x = np.add.reduceat(x, starts) / sizes
     mean_y = np.add.reduceat(y, starts) / sizes
     x -= mean_x.repeat(sizes)

@@ -24,7 +24,11 @@ class Curvature(NamedTuple):
         larger = (mean_square + 1) / 2 + hypot((mean_square - 1) / 2, bowl.mean_x)
         # From the determinant: subtracting the two terms above loses it when x is, say, years.
         smaller = bowl.variance_x / larger
-        m, b = (larger - 1, bowl.mean_x) if mean_square > 1 else (bowl.mean_x, larger - mean_square)
+        # Either row of the Hessian gives the direction. Take the one that does not cancel.
+        if mean_square > 1:
+            m, b = larger - 1, bowl.mean_x
+        else:
+            m, b = bowl.mean_x, larger - mean_square
         length = hypot(m, b)
         across = (m / length, b / length) if length else (1.0, 0.0)
         return cls(2 * bowl.weight * larger, 2 * bowl.weight * smaller, across)
@@ -46,5 +50,6 @@ class Curvature(NamedTuple):
     def split(self, m: float, b: float) -> tuple[tuple[float, float], tuple[float, float]]:
         """A displacement as the sum of its parts across the valley and along it."""
         u, v = self.across
-        across, along = m * u + b * v, b * u - m * v
+        across = m * u + b * v
+        along = b * u - m * v
         return (across * u, across * v), (-along * v, along * u)

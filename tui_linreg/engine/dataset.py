@@ -21,6 +21,7 @@ MAX_EDITABLE = 10_000
 PRINTED_WITHIN = 1e-3  # of y's standard deviation
 
 Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Range = tuple[float, float]
 # Each is a point's number, from 1, and its new x and y; or the number alone, if it was deleted.
 # Added points have numbers past the last.
@@ -90,24 +91,29 @@ class Dataset:
             return self
         if len(self.unedited[0]) > MAX_EDITABLE:
             raise InputError(f"Over {MAX_EDITABLE:,} points are too many to edit.")
-        new = Dataset.of(*_applied(replace(self, edits=edits))[1:], self.origin)
-        kept = self.skipped_rows, self.skipped_lines, edits
-        return Dataset(
-            self.origin, self.unedited, new.bowl, new.count, new.x_range, new.y_range, *kept
+        points = _applied(replace(self, edits=edits))
+        summary = Dataset.of(points.x, points.y, self.origin)
+        return replace(
+            self,
+            edits=edits,
+            bowl=summary.bowl,
+            count=summary.count,
+            x_range=summary.x_range,
+            y_range=summary.y_range,
         )
 
     @property
     def x(self) -> Floats:
-        return _applied(self)[1] if self.edits else self.unedited[0]
+        return _applied(self).x if self.edits else self.unedited[0]
 
     @property
     def y(self) -> Floats:
-        return _applied(self)[2] if self.edits else self.unedited[1]
+        return _applied(self).y if self.edits else self.unedited[1]
 
     @property
     def numbers(self) -> Indices:
         """What each point is called in `edits`."""
-        return _applied(self)[0]
+        return _applied(self).numbers
 
     def point(self, number: int | None) -> tuple[float, float] | None:
         rows = [] if number is None else np.flatnonzero(self.numbers == number).tolist()
@@ -128,11 +134,13 @@ class Dataset:
     def printed(self, slope: float, intercept: float) -> tuple[str, str]:
         """A line with enough digits that whoever copies it predicts what it does."""
         usual = fixed(slope), fixed(intercept)
-        slips = float(usual[0]) - slope, float(usual[1]) - intercept
+        slope_slip = float(usual[0]) - slope
+        intercept_slip = float(usual[1]) - intercept
+        shift = max(abs(slope_slip * x + intercept_slip) for x in self.x_range)
         error = PRINTED_WITHIN * self.spread_y
         miss = max(abs(slope * x + intercept - self.bowl.mean_y) for x in self.x_range)
         is_wild = miss > 1e4 * (self.y_range[1] - self.y_range[0] + self.spread_y)
-        if is_wild or all(abs(slips[0] * x + slips[1]) <= error for x in self.x_range):
+        if is_wild or shift <= error:  # nobody needs more digits of a line that has blown up
             return usual
         reach = max(map(abs, self.x_range))
         return within(slope, error / 2 / reach), within(intercept, error / 2)
@@ -155,15 +163,22 @@ class Dataset:
         return f"{counted(len(self.edits), 'point')} edited by hand" if self.edits else ""
 
 
+class EditedPoints(NamedTuple):
+    numbers: Indices
+    x: Floats
+    y: Floats
+
+
 @lru_cache(maxsize=4)
-def _applied(data: Dataset) -> tuple[Indices, Floats, Floats]:
+def _applied(data: Dataset) -> EditedPoints:
     count = len(data.unedited[0])
-    points = np.full((2, max([count, *(int(edit[0]) for edit in data.edits)])), np.nan)
+    highest_number = max([count, *(int(edit[0]) for edit in data.edits)])
+    points = np.full((2, highest_number), np.nan)  # NaN where there is no point
     points[:, :count] = data.unedited
     for number, *point in data.edits:
         points[:, int(number) - 1] = point or np.nan
     kept = np.flatnonzero(~np.isnan(points[0]))
-    return kept + 1, points[0, kept], points[1, kept]
+    return EditedPoints(kept + 1, points[0, kept], points[1, kept])
 
 
 def _checked_range(values: Floats, name: str) -> Range:

@@ -1,62 +1,70 @@
 """The optimizers, each shaped like its equations. The definitions are those of torch.optim.
 
-An optimizer looks at one parameter's gradient and at its own state, and returns a direction and its
-new state. Every one of them then moves by the textbook's update, θ ← θ − α·direction. They are pure
-functions of floats or of arrays, so the same code drives a run, a replay and a sweep over α.
+An optimizer is told about one parameter: its gradient, its value, the state that the optimizer kept
+for it, α, and the optimizer's own settings. It returns a direction and the new state. Every one of
+them then moves by the textbook's update, θ ← θ − α·direction. They are pure functions of floats or
+of arrays, so the same code drives a run, a replay and a sweep over α.
+
+To add one, write its function and give it a row in OPTIMIZERS. No other file needs to know.
 """
 
 from collections.abc import Callable
 from math import sqrt
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..descent import Value
+from ..settings import Setting, fraction, pair
 
 State = tuple[Any, ...]
+Tuning = SimpleNamespace  # the value of each setting in an optimizer's row, under its name
 
 
-class Decay(NamedTuple):
-    """How long the running averages remember."""
-
-    beta: float  # of the velocity
-    beta1: float  # of Adam's mean gradient
-    beta2: float  # of Adam's mean squared gradient
-
-
-def momentum(gradient: Value, state: State, decay: Decay) -> tuple[Value, State]:
+def momentum(
+    gradient: Value, parameter: Value, state: State, rate: Value, tuning: Tuning
+) -> tuple[Value, State]:
     """Roll: gradients that agree build up speed, and those that alternate cancel."""
     (velocity,) = state
-    velocity = decay.beta * velocity + gradient
+    velocity = tuning.momentum * velocity + gradient
     return velocity, (velocity,)
 
 
-def nesterov(gradient: Value, state: State, decay: Decay) -> tuple[Value, State]:
+def nesterov(
+    gradient: Value, parameter: Value, state: State, rate: Value, tuning: Tuning
+) -> tuple[Value, State]:
     """Momentum that looks one step ahead, and so brakes sooner."""
     (velocity,) = state
-    velocity = decay.beta * velocity + gradient
-    return gradient + decay.beta * velocity, (velocity,)
+    beta = tuning.momentum
+    velocity = beta * velocity + gradient
+    return gradient + beta * velocity, (velocity,)
 
 
-def adagrad(gradient: Value, state: State, decay: Decay) -> tuple[Value, State]:
+def adagrad(
+    gradient: Value, parameter: Value, state: State, rate: Value, tuning: Tuning
+) -> tuple[Value, State]:
     """Give each parameter its own scale, from all its gradients so far."""
     (total,) = state
     total = total + gradient * gradient
     return gradient / (_root(total) + 1e-10), (total,)
 
 
-def rmsprop(gradient: Value, state: State, decay: Decay) -> tuple[Value, State]:
+def rmsprop(
+    gradient: Value, parameter: Value, state: State, rate: Value, tuning: Tuning
+) -> tuple[Value, State]:
     """AdaGrad that forgets, so that its steps do not dwindle."""
     (square,) = state
     square = 0.99 * square + 0.01 * gradient * gradient
     return gradient / (_root(square) + 1e-8), (square,)
 
 
-def adam(gradient: Value, state: State, decay: Decay) -> tuple[Value, State]:
+def adam(
+    gradient: Value, parameter: Value, state: State, rate: Value, tuning: Tuning
+) -> tuple[Value, State]:
     """RMSProp with momentum. Both averages start at zero, and are corrected for that."""
     mean, square, beta1_power, beta2_power = state
-    beta1 = decay.beta1
-    beta2 = decay.beta2
+    beta1, beta2 = tuning.betas
     mean = beta1 * mean + (1.0 - beta1) * gradient
     square = beta2 * square + (1.0 - beta2) * gradient * gradient
     beta1_power *= beta1
@@ -68,58 +76,98 @@ def adam(gradient: Value, state: State, decay: Decay) -> tuple[Value, State]:
 
 
 def _root(value: Any) -> Any:
+    """NumPy's square root takes arrays, but is slow for one number."""
     return sqrt(value) if type(value) is float else np.sqrt(value)
 
 
 class Optimizer(NamedTuple):
     title: str
-    steer: Callable[[Any, State, Decay], tuple[Any, State]] | None  # None follows the gradient
-    start: State
-    # The largest stable α × λmax on all the data, given β. An adaptive method has none.
-    stable_below: Callable[[float], float] | None
-    # The working, for the screen: g is the gradient, old and new the states, and d the direction.
+    # Its function, or None to follow the gradient as it is.
+    steer: Callable[[Any, Any, State, Any, Tuning], tuple[Any, State]] | None = None
+    start: State = ()
+    settings: tuple[Setting, ...] = ()
+    # The largest stable α × λmax on all the data, if a formula gives it.
+    stable_below: Callable[[Tuning], float] | None = None
+    # Whether it divides the gradient by its usual size, which makes a step about α long.
+    is_adaptive: bool = False
+    # Its arithmetic, for the screen. {g} is the gradient, {d} the direction, {old} and {new} the
+    # states. {parameter}, {rate} and the names of its settings stand for their values.
     working: tuple[str, ...] = ()
-    reads: str = ""  # the setting that tunes it
 
 
-_VELOCITY = "v ← β·v + g = {beta} × {old[0]} + {g} = {new[0]}"
+_BETA = Setting(
+    name="momentum",
+    default=0.9,
+    label="momentum β",
+    help="the share of its velocity that momentum or Nesterov keeps",
+    check=fraction,
+    metavar="β",
+    symbol="β",
+    races=True,
+)
+_BETAS = Setting(
+    name="betas",
+    default=(0.9, 0.999),
+    label="pair of Adam's betas",
+    help="how slowly Adam's mean and mean square forget",
+    check=pair(fraction, "two numbers, such as 0.9,0.999"),
+    metavar="B1,B2",
+    symbol="β",
+)
+_VELOCITY = "v ← β·v + g = {momentum} × {old[0]} + {g} = {new[0]}"
+_DIVIDED = "g / (√s + ε) = {g} / √{new[0]} = {d}"
+
 OPTIMIZERS = {
-    "gd": Optimizer("plain descent", None, (), lambda beta: 2),
+    "gd": Optimizer("plain descent", stable_below=lambda tuning: 2),
     "momentum": Optimizer(
-        "momentum", momentum, (0.0,), lambda beta: 2 * (1 + beta), (_VELOCITY,), "momentum"
+        "momentum",
+        momentum,
+        start=(0.0,),
+        settings=(_BETA,),
+        stable_below=lambda tuning: 2 * (1 + tuning.momentum),
+        working=(_VELOCITY,),
     ),
     "nesterov": Optimizer(
         "Nesterov",
         nesterov,
-        (0.0,),
-        lambda beta: 2 * (1 + beta) / (1 + 2 * beta),
-        (_VELOCITY, "g + β·v = {g} + {beta} × {new[0]} = {d}"),
-        "momentum",
+        start=(0.0,),
+        settings=(_BETA,),
+        stable_below=lambda tuning: 2 * (1 + tuning.momentum) / (1 + 2 * tuning.momentum),
+        working=(_VELOCITY, "g + β·v = {g} + {momentum} × {new[0]} = {d}"),
     ),
     "adagrad": Optimizer(
         "AdaGrad",
         adagrad,
-        (0.0,),
-        None,
-        ("s ← s + g² = {old[0]} + {g}² = {new[0]}", "g / (√s + ε) = {g} / √{new[0]} = {d}"),
+        start=(0.0,),
+        is_adaptive=True,
+        working=("s ← s + g² = {old[0]} + {g}² = {new[0]}", _DIVIDED),
     ),
     "rmsprop": Optimizer(
         "RMSProp",
         rmsprop,
-        (0.0,),
-        None,
-        ("s ← 0.99 × {old[0]} + 0.01 × {g}² = {new[0]}", "g / (√s + ε) = {g} / √{new[0]} = {d}"),
+        start=(0.0,),
+        is_adaptive=True,
+        working=("s ← 0.99 × {old[0]} + 0.01 × {g}² = {new[0]}", _DIVIDED),
     ),
     "adam": Optimizer(
         "Adam",
         adam,
-        (0.0, 0.0, 1.0, 1.0),
-        None,
-        (
-            "mean v ← {beta1} × {old[0]} + (1 − {beta1}) × {g} = {new[0]}",
-            "square s ← {beta2} × {old[1]} + (1 − {beta2}) × {g}² = {new[1]}",
+        start=(0.0, 0.0, 1.0, 1.0),
+        settings=(_BETAS,),
+        is_adaptive=True,
+        working=(
+            "mean v ← {betas[0]} × {old[0]} + (1 − {betas[0]}) × {g} = {new[0]}",
+            "square s ← {betas[1]} × {old[1]} + (1 − {betas[1]}) × {g}² = {new[1]}",
             "corrected {new[0]}/(1 − {new[2]}) ÷ (√({new[1]}/(1 − {new[3]})) + ε) = {d}",
         ),
-        "betas",
     ),
 }
+
+
+def optimizers_tuned_by(setting: str) -> list[str]:
+    """The names of the optimizers that have this setting."""
+    return [
+        name
+        for name, optimizer in OPTIMIZERS.items()
+        if any(own.name == setting for own in optimizer.settings)
+    ]

@@ -1,31 +1,22 @@
-"""A stretch of a run over which no setting changes, and the loop that takes its steps."""
+"""A phase of a run: a stretch over which no setting changes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from math import ceil
-from typing import Any, NamedTuple
+from math import ceil, isnan, nan
+from typing import Any
 
-from ..descent import update
 from .batches import Batches
 from .dataset import Dataset, Indices
-from .moments import Moments, gradient
-from .optimizers import State
+from .moments import Moments
 from .problem import Problem
 from .recipe import Recipe
 from .scaling import Scaling
 from .stopping import StoppingRules
+from .walk import Lines, Memory, Pair, Walk, take_steps
 
 _STRIDE = 4096
-
-
-class Memory(NamedTuple):
-    """What an optimizer carries from one step to the next, for each parameter."""
-
-    optimizer: str = ""
-    m: State = ()
-    b: State = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +25,19 @@ class Phase:
     recipe: Recipe
     data: Dataset
     problem: Problem
-    epochs_before: int = 0  # when its batches began...
-    batches_began: int = 0  # ...at this step
+    batches_began: int = 0  # the step since which the batches have been as they are now
+    epochs_before: int = 0  # the epochs that had been begun by then
 
     @classmethod
     def opening(cls, data: Dataset, recipe: Recipe) -> "Phase":
+        """The first phase of a run."""
         data = data.edited(recipe.edits)
         problem = Problem.of(data, recipe, Scaling.of(data.bowl, recipe))
         return cls(0, recipe.but(changes=()), data, problem)
+
+    def afresh(self, **values: Any) -> "Phase":
+        """The first phase of a new run with these settings, and any others that are given."""
+        return Phase.opening(self.data, self.recipe.but(**values))
 
     def then(self, step: int, recipe: Recipe) -> "Phase":
         """The phase that takes over at `step`. The scaling stays, so that m′ and b′ do not jump."""
@@ -49,10 +45,11 @@ class Phase:
             return Phase.opening(self.data, recipe)
         data = self.data.edited(recipe.edits)
         problem = Problem.of(data, recipe, self.problem.scaling)
-        phase = Phase(step, recipe, data, problem, self.epochs_before, self.batches_began)
-        if phase.batches == self.batches:
-            return phase
-        return Phase(step, recipe, data, problem, ceil(self.epochs(step)), step)
+        following = replace(self, first=step, recipe=recipe, data=data, problem=problem)
+        if following.batches == self.batches:
+            return following
+        # New batches begin a new epoch.
+        return replace(following, batches_began=step, epochs_before=ceil(self.epochs(step)))
 
     @cached_property
     def batches(self) -> Batches | None:
@@ -66,23 +63,32 @@ class Phase:
 
     @cached_property
     def rules(self) -> StoppingRules:
-        return StoppingRules(self.problem, self.recipe, self.batches is not None, self.recipe.lr)
+        return self.rules_at(self.recipe.lr)
+
+    def rules_at(self, rate: Any) -> StoppingRules:
+        """The stopping rules for another α, or for an array of them."""
+        return StoppingRules(self.problem, self.recipe, self.batches is not None, rate)
 
     @property
     def is_plain(self) -> bool:
-        return self.rules.is_plain
+        """Whether it is the textbook's descent: all the points, one α and no optimizer."""
+        return self.rules.method.is_plain
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.recipe.recording is not None
 
     @property
     def stable_limit(self) -> float | None:
         """The largest stable α, where a formula gives one."""
-        return self.rules.limit
+        return self.rules.method.stable_limit
 
     @property
     def is_unstable(self) -> bool:
-        return bool(self.rules.unstable)
+        return bool(self.rules.is_unstable)
 
     @property
-    def start(self) -> tuple[float, float]:
+    def start(self) -> Pair:
         return self.problem.scaling.from_line(*self.recipe.start)
 
     @property
@@ -99,50 +105,41 @@ class Phase:
         return self.epochs_before + (step - self.batches_began) / self.steps_per_epoch
 
     def rates(self, step: int, count: int, rate: Any = None) -> Iterable[Any]:
-        base = self.recipe.lr if rate is None else rate
-        return self.recipe.schedule.rates(base, range(step, step + count), self.recipe.length)
+        """The α of each of `count` updates from `step`. `rate` stands in for the recipe's own."""
+        recipe = self.recipe
+        if recipe.recording:
+            return recipe.recording.rates[step : step + count]
+        first_rate = recipe.lr if rate is None else rate
+        return recipe.schedule.rates(first_rate, range(step, step + count), recipe.length)
 
-    def rate_at(self, step: int) -> float:
-        """The α that leads from this step to the next."""
-        return float(next(iter(self.rates(step, 1))))
-
-    def moments(self, step: int, count: int) -> Iterable[Moments]:
-        if self.batches:
-            return self.batches.moments(self._batch_number(step), count)
-        return repeat(self.problem.bowl.moments, count)
+    def rate_at(self, step: int) -> float | None:
+        """The α that leads from this step to the next. A recording may not know it."""
+        (rate,) = self.rates(step, 1)
+        return None if isnan(rate) else float(rate)
 
     def batch_at(self, step: int) -> Indices | None:
         return self.batches.points(self._batch_number(step)) if self.batches else None
 
     def recall(self, memory: Memory) -> Memory:
         """Another optimizer's state is of no use, so a change of optimizer starts afresh."""
-        name, fresh = self.recipe.optimizer, self.recipe.method.start
-        return memory if memory.optimizer == name else Memory(name, fresh, fresh)
+        if memory.optimizer == self.recipe.optimizer:
+            return memory
+        fresh = self.recipe.method.start
+        return Memory(self.recipe.optimizer, fresh, fresh)
 
-    def walk(
-        self, step: int, count: int, m: Any, b: Any, memory: Memory, rate: Any = None
-    ) -> tuple[list[Any], Memory]:
-        """Make `count` updates from `step`: the path m, b, m, b, … and the memory at its end.
-
-        Given arrays for m, b and the rate, it walks as many paths at once.
-        """
-        steer, decay = self.recipe.method.steer, self.recipe.decay
-        moves_m, moves_b = self.recipe.hold != "m", self.recipe.hold != "b"
-        name, m_state, b_state = self.recall(memory)
-        path = [m, b]
+    def walk(self, step: int, count: int, line: Lines, memory: Memory, rate: Any = None) -> Walk:
+        """Make `count` updates from `line`, which is where the run is at `step`."""
+        if self.recipe.recording:
+            path = self.recipe.recording.path(step, count)
+            return Walk(path, memory, gradient=(nan, nan), direction=(nan, nan), rate=nan)
+        batches = self._moments(step, count)
         rates = self.rates(step, count, rate)
-        for moments, alpha in zip(self.moments(step, count), rates, strict=True):
-            m_direction, b_direction = gradient(moments, m, b)
-            if steer:
-                m_direction, m_state = steer(m_direction, m_state, decay)
-                b_direction, b_state = steer(b_direction, b_state, decay)
-            if moves_m:
-                m = update(m, m_direction, alpha)
-            if moves_b:
-                b = update(b, b_direction, alpha)
-            path.append(m)
-            path.append(b)
-        return path, Memory(name, m_state, b_state)
+        return take_steps(self.recipe, line, self.recall(memory), batches, rates)
+
+    def _moments(self, step: int, count: int) -> Iterable[Moments]:
+        if self.batches:
+            return self.batches.moments(self._batch_number(step), count)
+        return repeat(self.problem.bowl.moments, count)
 
     def _batch_number(self, step: int) -> int:
         return self.epochs_before * self.steps_per_epoch + step - self.batches_began

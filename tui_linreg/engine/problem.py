@@ -22,12 +22,7 @@ class Problem:
     @classmethod
     def of(cls, data: Dataset, recipe: Recipe, scaling: Scaling) -> "Problem":
         free = data.bowl._replace(weight=recipe.cost_function.weight(data.count))
-        slope, intercept = recipe.start if recipe.hold else free.minimum
-        if recipe.hold == "m":
-            intercept = free.mean_y - slope * free.mean_x
-        elif recipe.hold == "b":
-            mean_square = free.variance_x + free.mean_x * free.mean_x
-            slope = (free.covariance + free.mean_x * (free.mean_y - intercept)) / mean_square
+        slope, intercept = _best_line(free, recipe)
         reachable = free
         if recipe.hold:
             reachable = free._replace(
@@ -35,8 +30,14 @@ class Problem:
                 best_height=slope * free.mean_x + intercept,
                 lowest_mse=data.bowl.cost(slope, intercept),
             )
-        bowls = scaling.applied_to(free), scaling.applied_to(reachable)
-        return cls(scaling, *bowls, (slope, intercept), recipe.hold, data.spread_y)
+        return cls(
+            scaling=scaling,
+            surface=scaling.applied_to(free),
+            bowl=scaling.applied_to(reachable),
+            exact_line=(slope, intercept),
+            hold=recipe.hold,
+            spread_y=data.spread_y,
+        )
 
     @cached_property
     def curvature(self) -> Curvature:
@@ -56,3 +57,14 @@ class Problem:
     def unit_cost(self) -> float:
         """The cost above the lowest that takes 1 off R²."""
         return self.bowl.weight * self.spread_y * self.spread_y
+
+
+def _best_line(bowl: Bowl, recipe: Recipe) -> tuple[float, float]:
+    """The line of lowest cost, among those that keep a held parameter at its start."""
+    slope, intercept = recipe.start
+    if recipe.hold == "m":
+        return slope, bowl.mean_y - slope * bowl.mean_x
+    if recipe.hold == "b":
+        mean_square = bowl.variance_x + bowl.mean_x * bowl.mean_x
+        return (bowl.covariance + bowl.mean_x * (bowl.mean_y - intercept)) / mean_square, intercept
+    return bowl.minimum

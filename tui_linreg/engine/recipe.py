@@ -1,12 +1,13 @@
 """Everything that decides a run, as plain immutable data."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..settings import (
+    Setting,
     declared,
     finite,
-    fraction,
     one_of,
     pair,
     positive,
@@ -15,7 +16,8 @@ from ..settings import (
     whole,
 )
 from .dataset import Edits
-from .optimizers import OPTIMIZERS, Decay, Optimizer
+from .optimizers import OPTIMIZERS, Optimizer, Tuning
+from .recording import Recording
 from .schedules import FORMS, Schedule, parse_schedule
 
 
@@ -49,7 +51,13 @@ class Change(NamedTuple):
 @dataclass(frozen=True)
 class Recipe:
     lr: float = setting(
-        0.01, "learning rate α", "how far each step goes", positive, metavar="α", races=True
+        0.01,
+        "learning rate α",
+        "how far each step goes",
+        positive,
+        metavar="α",
+        symbol="α",
+        races=True,
     )
     cost: str = setting(
         "mse",
@@ -111,29 +119,13 @@ class Recipe:
         group="Method",
         races=True,
     )
-    momentum: float = setting(
-        0.9,
-        "momentum β",
-        "the share of its velocity that momentum or Nesterov keeps",
-        fraction,
-        metavar="β",
-        group="Method",
-        races=True,
-    )
-    betas: tuple[float, float] = setting(
-        (0.9, 0.999),
-        "pair of Adam's betas",
-        "how slowly Adam's mean and mean square forget",
-        pair(fraction, "two numbers, such as 0.9,0.999"),
-        metavar="B1,B2",
-        group="Method",
-    )
     batch_size: int | None = setting(
         None,
         "batch size",
         "the points in each step; 1 is stochastic descent",
         whole(1, 10**9),
         metavar="N",
+        symbol="batch",
         unset="full",
         group="Method",
         races=True,
@@ -147,16 +139,21 @@ class Recipe:
     schedule: Schedule = setting(  # noqa: RUF009  (it returns a field)
         Schedule(), "schedule", f"how α shrinks: {FORMS}", parse_schedule, group="Method"
     )
+    tuned: tuple[
+        tuple[str, Any], ...
+    ] = ()  # the optimizers' own settings, if not at their defaults
     edits: Edits = ()
     changes: tuple[Change, ...] = ()
+    recording: Recording | None = None  # someone else's steps, which are replayed in place of ours
 
     @property
     def method(self) -> Optimizer:
         return OPTIMIZERS[self.optimizer]
 
-    @property
-    def decay(self) -> Decay:
-        return Decay(self.momentum, *self.betas)
+    @cached_property
+    def tuning(self) -> Tuning:
+        """The values of the optimizer's own settings."""
+        return Tuning(**{one.name: self.value_of(one.name) for one in self.method.settings})
 
     @property
     def cost_function(self) -> Cost:
@@ -172,13 +169,43 @@ class Recipe:
         """What the tolerance bounds."""
         return STOP_RULES[self.stop].format(self.cost_function.symbol)
 
+    def value_of(self, name: str) -> Any:
+        if name in OPTIMIZER_SETTINGS:
+            return dict(self.tuned).get(name, OPTIMIZER_SETTINGS[name].default)
+        return getattr(self, name)
+
     def but(self, **values: Any) -> "Recipe":
-        return replace(self, **values)
+        """A copy with these values, by the names of their settings."""
+        if values.keys().isdisjoint(OPTIMIZER_SETTINGS):
+            return replace(self, **values)
+        tuned = []
+        for name, own_setting in OPTIMIZER_SETTINGS.items():
+            value = values.pop(name, self.value_of(name))
+            if value != own_setting.default:
+                tuned.append((name, value))
+        return replace(self, tuned=tuple(tuned), **values)
 
     def differences(self, other: "Recipe") -> dict[str, Any]:
         """The values here that are not those of `other`."""
-        names = [*RUN_SETTINGS, "edits"]
-        return {n: getattr(self, n) for n in names if getattr(self, n) != getattr(other, n)}
+        values = {name: self.value_of(name) for name in [*RUN_SETTINGS, "edits"]}
+        return {name: value for name, value in values.items() if value != other.value_of(name)}
 
 
-RUN_SETTINGS = declared(Recipe, "Descent")
+OPTIMIZER_SETTINGS = {
+    own_setting.name: own_setting._replace(group="Method")
+    for optimizer in OPTIMIZERS.values()
+    for own_setting in optimizer.settings
+}
+
+
+def _run_settings() -> dict[str, Setting]:
+    """The optimizers' own settings are listed right after the choice of optimizer."""
+    settings = {}
+    for name, one in declared(Recipe, "Descent").items():
+        settings[name] = one
+        if name == "optimizer":
+            settings.update(OPTIMIZER_SETTINGS)
+    return settings
+
+
+RUN_SETTINGS = _run_settings()

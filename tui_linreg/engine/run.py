@@ -1,7 +1,8 @@
 """One run of the descent: every step that it took, under which settings, and how it ended."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
 from math import isfinite, nan
 from struct import pack
 
@@ -10,36 +11,68 @@ import numpy as np
 from ..descent import Floats
 from ..errors import InputError
 from ..settings import MAX_STEPS
+from .checkpoints import Checkpoint, Checkpoints
 from .dataset import Dataset, Indices
+from .endings import Ending, Status
 from .moments import Bowl
-from .phase import Memory, Phase
+from .phase import Phase
 from .recipe import Change, Recipe
-from .step import Pair, Position, Step, position_in
-from .stopping import Ending, Status, trend_steps
+from .step import Position, Step, position_in
+from .walk import Memory, Pair
+
+_FIRST_STRIDE = 256  # most runs are short, so the steps are taken in small lots at first
 
 
 class Run:
     """Step k is the state after k updates; step 0 is the start."""
 
     def __init__(self, data: Dataset, recipe: Recipe) -> None:
-        self.phases = [Phase.opening(data, recipe)]
-        for step, values in recipe.changes:
-            self.phases.append(
-                self.phases[-1].then(step, self.phases[-1].recipe.but(**dict(values)))
-            )
-        self._index_phases()
-        self.branch_steps: list[int] = []  # the steps at which it has branched
-        # Only m and b are kept, 16 bytes a step. An optimizer's state is kept at a few steps, and
-        # replayed from there.
-        self._path = array("d", self.phases[0].start)
-        self._marks, self._memories = [0], [Memory()]
-        self._recalled = 0, Memory()
-        self._memory = Memory()
+        phases = [Phase.opening(data, recipe)]
+        for change in recipe.changes:
+            changed = phases[-1].recipe.but(**dict(change.values))
+            phases.append(phases[-1].then(change.step, changed))
+        self._set_phases(phases)
+        self.branch_steps: list[int] = []
+        self.ending = Ending.NONE
+        self._path = array("d", phases[0].start)  # m, b, m, b, …: only 16 bytes a step
+        self._memory = Memory()  # the optimizer's, at the last step
+        self._checkpoints = Checkpoints()
+
         start = self.position(0)
         if not isfinite(start.mse + start.m_gradient + start.intercept):
             raise InputError("The starting line is so far from the data that its cost overflows.")
-        self.ending = Ending.NONE
         self._judge_last_step()
+
+    # Going on
+
+    def advance(self, count: int = MAX_STEPS) -> None:
+        """Take `count` more steps, or fewer if the run ends."""
+        goal = self.last_step + count
+        while self.last_step < goal and not self.ending:
+            here = self.last_step
+            phase_end = self._phase_end(here)
+            stride = min(self.phase.stride, _FIRST_STRIDE + here)
+            self._take(min(goal, phase_end, here + stride) - here)
+            if self.last_step == phase_end and self.ending is not Ending.OVERFLOW:
+                self._judge_last_step()  # by the next phase's rules, or as the last of all
+
+    def branch(self, step: int, recipe: Recipe) -> None:
+        """Forget what came after `step`, and go on from there under new settings."""
+        self._memory = self._memory_at(step)
+        self._checkpoints.end_at(Checkpoint(step, self._memory))
+        self.branch_steps.append(step)
+        if step == 0:
+            self._set_phases([self.phases[0].then(0, recipe)])
+            self._path = array("d", self.phases[0].start)
+        else:
+            phases = self.phases[: bisect_left(self.phase_starts, step)]
+            if phases[-1].recipe != recipe:
+                phases.append(phases[-1].then(step, recipe))
+            self._set_phases(phases)
+            del self._path[2 * (step + 1) :]
+        self._judge_last_step()
+
+    # Looking back
 
     @property
     def last_step(self) -> int:
@@ -57,10 +90,10 @@ class Run:
     @property
     def recipe(self) -> Recipe:
         """What would make this run again, bit for bit."""
-        changes = (
-            Change(phase.first, tuple(phase.recipe.differences(before.recipe).items()))
-            for before, phase in zip(self.phases, self.phases[1:], strict=False)
-        )
+        changes = []
+        for before, after in pairwise(self.phases):
+            values = after.recipe.differences(before.recipe)
+            changes.append(Change(after.first, tuple(values.items())))
         return self.phases[0].recipe.but(changes=tuple(changes))
 
     def phase_at(self, step: int) -> Phase:
@@ -68,9 +101,6 @@ class Run:
 
     def phase_number(self, step: int) -> int:
         return bisect_right(self.phase_starts, step) - 1
-
-    def phase_numbers(self, steps: Indices) -> Indices:
-        return np.searchsorted(self.phase_starts, steps, side="right") - 1
 
     def line(self, step: int) -> Pair:
         return self._path[2 * step], self._path[2 * step + 1]
@@ -80,91 +110,88 @@ class Run:
         return position_in(problem.bowl, problem.scaling, *self.line(step))
 
     def positions(self, steps: Indices) -> Position[Floats]:
-        m, b = np.frombuffer(self._path).reshape(-1, 2)[steps].T
-        bowl = self.phases[0].problem.bowl
-        if self._bowls is not None:
-            bowl = Bowl(*self._bowls[self.phase_numbers(steps)].T)
+        lines = np.frombuffer(self._path).reshape(-1, 2)[steps]
+        problem = self.phases[0].problem
+        bowl = problem.bowl
+        if self._edited_bowls is not None:  # each step is judged on the points as they then were
+            phase_numbers = np.searchsorted(self.phase_starts, steps, side="right") - 1
+            bowl = Bowl(*self._edited_bowls[phase_numbers].T)
         with np.errstate(all="ignore"):
-            return position_in(bowl, self.phases[0].problem.scaling, m, b)
+            return position_in(bowl, problem.scaling, lines[:, 0], lines[:, 1])
 
     def step(self, number: int, phase: Phase | None = None) -> Step:
         """A step as it was taken or, given another phase, as it would be."""
         phase = phase or self.phase_at(number)
         return Step.of(number, phase, self.line(number), self._memory_at(number))
 
-    def advance(self, count: int = MAX_STEPS) -> None:
-        """Take `count` more steps, or fewer if the run ends."""
-        goal = self.last_step + count
-        while self.last_step < goal and not self.ending:
-            here, phase = self.last_step, self.phase
-            later = bisect_right(self.phase_starts, here)
-            turn = min([phase.recipe.length, *self.phase_starts[later : later + 1]])
-            # Most runs are short, so the stride starts small.
-            self._take(phase, min(goal - here, turn - here, phase.stride, 256 + here))
-            if self.last_step == turn and self.ending is not Ending.OVERFLOW:
-                self._judge_last_step()
+    # The workings
 
-    def branch(self, step: int, recipe: Recipe) -> None:
-        """Forget what came after `step`, and go on from there under new settings."""
-        kept = bisect_right(self.phase_starts, step - 1)
-        before = self.phases[max(0, kept - 1)]
-        turn = [] if kept and before.recipe == recipe else [before.then(step, recipe)]
-        self._memory = self._memory_at(step)
-        self._recalled = step, self._memory
-        self.phases = self.phases[:kept] + turn
-        self._index_phases()
-        self.branch_steps.append(step)
-        del self._path[2 * step + 2 :]
-        if step == 0:
-            self._path = array("d", self.phases[0].start)
-        kept = bisect_right(self._marks, step)
-        del self._marks[kept:], self._memories[kept:]
-        self._judge_last_step()
+    def _set_phases(self, phases: list[Phase]) -> None:
+        self.phases = phases
+        self.phase_starts = [phase.first for phase in phases]
+        self.is_plain = all(phase.is_plain for phase in phases)
+        bowls = [phase.problem.bowl for phase in phases]
+        were_edited = any(bowl != bowls[0] for bowl in bowls)
+        self._edited_bowls = np.array(bowls) if were_edited else None
 
-    def _index_phases(self) -> None:
-        self.phase_starts = [phase.first for phase in self.phases]
-        self.is_plain = all(phase.is_plain for phase in self.phases)
-        bowls = [phase.problem.bowl for phase in self.phases]  # they differ if points were edited
-        self._bowls = np.array(bowls) if bowls.count(bowls[0]) < len(bowls) else None
+    def _phase_end(self, step: int) -> int:
+        """The step at which the settings next change, or else the last that they allow."""
+        number = self.phase_number(step)
+        last_allowed = self.phases[number].recipe.length
+        if number + 1 < len(self.phases):
+            return min(last_allowed, self.phase_starts[number + 1])
+        return last_allowed
 
-    def _take(self, phase: Phase, count: int) -> None:
+    def _take(self, count: int) -> None:
+        """Make `count` updates, and keep those up to the first that ends the run."""
         here = self.last_step
-        if here > self._marks[-1] and (
-            here == phase.first or here >= self._marks[-1] + phase.stride
-        ):
-            self._marks.append(here)
-            self._memories.append(self._memory)
-        steps, memory = phase.walk(here, count, *self.line(here), self._memory)
-        path = np.frombuffer(pack(f"{len(steps)}d", *steps))  # twice as quick as np.array
-        m, b = path[0::2], path[1::2]
-        if hit := phase.rules.first_ending((m[1:], b[1:]), (m[:-1], b[:-1])):
-            index, self.ending = hit
-            count = index if self.ending is Ending.OVERFLOW else index + 1  # keep finite steps only
-            if phase.recipe.method.steer:
-                memory = phase.walk(here, count, *self.line(here), self._memory)[1]
-        self._path.frombytes(path[2 : 2 * count + 2].tobytes())
-        self._memory = memory
+        phase = self.phase
+        self._keep_checkpoint_if_due()
+        walk = phase.walk(here, count, self.line(here), self._memory)
+        path = np.frombuffer(pack(f"{len(walk.path)}d", *walk.path))  # twice as quick as np.array
+        m = path[0::2]
+        b = path[1::2]
+
+        if found := phase.rules.first_ending(now=(m[1:], b[1:]), before=(m[:-1], b[:-1])):
+            updates_before, self.ending = found
+            # A step that overflows is not kept, so that every number of a run is finite.
+            count = updates_before if self.ending is Ending.OVERFLOW else updates_before + 1
+            if phase.recipe.method.steer:  # its state has gone past the end, so go only that far
+                walk = phase.walk(here, count, self.line(here), self._memory)
+
+        self._path.frombytes(path[2 : 2 * (count + 1)].tobytes())
+        self._memory = walk.memory
+
+    def _keep_checkpoint_if_due(self) -> None:
+        """At the start of each phase, so that no replay crosses one, and after each stride."""
+        here = self.last_step
+        steps_since = here - self._checkpoints.last_step
+        starts_a_phase = here == self.phase.first and steps_since > 0
+        if starts_a_phase or steps_since >= self.phase.stride:
+            self._checkpoints.keep(Checkpoint(here, self._memory))
 
     def _memory_at(self, step: int) -> Memory:
         if step == self.last_step:
             return self._memory
-        if not self.phase_at(max(0, step - 1)).recipe.method.steer:
+        if step == 0 or not self.phase_at(step - 1).recipe.method.steer:
             return Memory()
-        mark = bisect_right(self._marks, step) - 1
-        known, memory = self._marks[mark], self._memories[mark]
-        if known <= self._recalled[0] <= step:
-            known, memory = self._recalled
+        known, memory = self._checkpoints.nearest_before(step)
         if known < step:
-            memory = self.phase_at(known).walk(known, step - known, *self.line(known), memory)[1]
-        self._recalled = step, memory
+            replay = self.phase_at(known).walk(known, step - known, self.line(known), memory)
+            memory = replay.memory
+        self._checkpoints.visited = Checkpoint(step, memory)
         return memory
 
     def _judge_last_step(self) -> None:
-        last, phase = self.last_step, self.phase
-        before = self.line(last - 1) if last else (nan, nan)
+        last = self.last_step
+        phase = self.phase
+        before = self.line(last - 1) if last > 0 else (nan, nan)
         m, b = np.array([before, self.line(last)]).T
-        hit = phase.rules.first_ending((m[1:], b[1:]), (m[:1], b[:1]))
-        self.ending = hit[1] if hit else Ending.NONE
-        if not self.ending and last >= phase.recipe.length:
-            samples = self.positions(trend_steps(min(phase.first, last), last)).excess
-            self.ending = Ending(int(phase.rules.last_word(samples))) if last else Ending.COMPLETED
+        if found := phase.rules.first_ending(now=(m[1:], b[1:]), before=(m[:1], b[:1])):
+            _, self.ending = found
+        elif last < phase.recipe.length:
+            self.ending = Ending.NONE
+        elif last == 0:  # no step was asked for, so none can have diverged
+            self.ending = Ending.COMPLETED
+        else:
+            self.ending = Ending(int(phase.rules.ending_at_the_limit(self.position(last).excess)))

@@ -5,11 +5,10 @@ from typing import Generic, NamedTuple
 
 from ..descent import Value
 from .dataset import Indices
-from .moments import Bowl, gradient
-from .phase import Memory, Phase
+from .moments import Bowl
+from .phase import Phase
 from .scaling import Scaling
-
-Pair = tuple[float, float]
+from .walk import Memory, Pair
 
 
 @dataclass(frozen=True)
@@ -21,17 +20,19 @@ class Position(Generic[Value]):
     m_gradient: Value
     b_gradient: Value
     cost: Value
-    excess: Value
+    excess: Value  # the cost above the lowest
     mse: Value
     slope: Value  # the line in the data's own units
     intercept: Value
 
 
 def position_in(bowl: Bowl, scaling: Scaling, m: Value, b: Value) -> Position[Value]:
+    m_gradient, b_gradient = bowl.gradient(m, b)
     excess = bowl.excess(m, b)
     cost = bowl.lowest_cost + excess
-    line = scaling.to_line(m, b)
-    return Position(m, b, *bowl.gradient(m, b), cost, excess, cost / bowl.weight, *line)
+    mse = cost / bowl.weight
+    slope, intercept = scaling.to_line(m, b)
+    return Position(m, b, m_gradient, b_gradient, cost, excess, mse, slope, intercept)
 
 
 class Step(NamedTuple):
@@ -40,27 +41,31 @@ class Step(NamedTuple):
     number: int
     phase: Phase
     at: Position[float]
-    rate: float
+    rate: float | None  # None in a recorded run whose α is not known
     batch: Indices | None  # None is all the points
     gradient: Pair  # of the batch
-    direction: Pair  # what the optimizer made of that
+    direction: Pair | None  # what the optimizer made of that; None in a recorded run
     memory: Memory
     next_memory: Memory
     lands: Pair
 
     @classmethod
     def of(cls, number: int, phase: Phase, line: Pair, memory: Memory) -> "Step":
-        memory, recipe = phase.recall(memory), phase.recipe
-        path, next_memory = phase.walk(number, 1, *line, memory)
-        direction = seen = gradient(next(iter(phase.moments(number, 1))), *line)
-        if steer := recipe.method.steer:
-            direction = (
-                steer(seen[0], memory.m, recipe.decay)[0],
-                steer(seen[1], memory.b, recipe.decay)[0],
-            )
         at = position_in(phase.problem.bowl, phase.problem.scaling, *line)
-        update = phase.rate_at(number), phase.batch_at(number), seen, direction
-        return cls(number, phase, at, *update, memory, next_memory, (path[2], path[3]))
+        walk = phase.walk(number, 1, line, memory)
+        is_ours = not phase.is_recorded  # of someone else's step, we know only where it landed
+        return cls(
+            number=number,
+            phase=phase,
+            at=at,
+            rate=walk.rate if is_ours else phase.rate_at(number),
+            batch=phase.batch_at(number),
+            gradient=walk.gradient if is_ours else (at.m_gradient, at.b_gradient),
+            direction=walk.direction if is_ours else None,
+            memory=phase.recall(memory),
+            next_memory=walk.memory,
+            lands=walk.end,
+        )
 
     @property
     def line(self) -> Pair:

@@ -1,213 +1,158 @@
-"""When a run ends, and whether it may call itself converged."""
+"""When descent stops.
 
-import sys
-from enum import Enum, IntEnum
-from math import sqrt
-from typing import Any
+After each step, ask these in turn:
+
+1. Is the line at the bottom of the bowl? Then it has converged.
+2. Has the cost blown up? Then it has diverged.
+3. Is the cost, its change or the gradient below the tolerance? Then it has converged, unless the
+   line is still a bad one. In that case the rule fired too early, and the run has stalled.
+4. Was that the last step allowed? Then it stops where it is.
+
+With a fixed number of steps, only the last is asked. A computer rounds, so "at the bottom" takes
+some care, which is set apart in precision.py. Each rule judges a whole array of steps at once.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..descent import Floats
-from .dataset import Indices
+from .endings import Ending
+from .precision import AT_MINIMUM, MATERIAL, Precision
 from .problem import Problem
 from .recipe import Recipe
+from .walk import Lines
 
-AT_MINIMUM = 1e-10  # relative error in m and in b
-AT_THE_DATA = 5e-10  # of R², below the exact line's
-MATERIAL = 1e-2  # an error in either that makes the answer wrong
-EPSILON = sys.float_info.epsilon
-ROUNDING = 16 * EPSILON
-SLOWEST = 1e-6  # a share of the way per step below which standing still proves nothing
-BLOWN_UP = 1e9  # times the starting cost: enough to see the swings, far short of overflow
-SAMPLES = 32  # of the cost, from each of two quarters of a run, to see its trend
-
-Lines = tuple[Any, Any]  # m and b: two numbers, or two arrays
-Flags = NDArray[np.bool_]
-
-
-class Status(Enum):
-    UNFINISHED = "unfinished"
-    CONVERGED = "converged"
-    COMPLETED = "completed"
-    STALLED = "stalled"
-    DIVERGED = "diverged"
-    MAX_ITER = "max_iter"
-
-    @property
-    def is_success(self) -> bool:
-        return self is Status.CONVERGED or self is Status.COMPLETED
-
-
-class Ending(IntEnum):
-    """If several rules fire on one step, the first here wins."""
-
-    NONE = 0
-    OVERFLOW = 1
-    MINIMUM = 2
-    DIVERGED = 3
-    STALLED = 4
-    TOLERANCE = 5
-    LIMIT = 6
-    COMPLETED = 7
-
-    @property
-    def status(self) -> Status:
-        return _STATUSES[self]
-
-
-_STATUSES = {
-    Ending.NONE: Status.UNFINISHED,
-    Ending.OVERFLOW: Status.DIVERGED,
-    Ending.MINIMUM: Status.CONVERGED,
-    Ending.DIVERGED: Status.DIVERGED,
-    Ending.STALLED: Status.STALLED,
-    Ending.TOLERANCE: Status.CONVERGED,
-    Ending.LIMIT: Status.MAX_ITER,
-    Ending.COMPLETED: Status.COMPLETED,
-}
+# Both are multiples of the starting cost.
+BLOWN_UP = 1e9  # stops a run: enough to see the swings grow, and far short of overflow
+ENDS_BLOWN_UP = 10  # a run whose steps run out above this has diverged, too
 
 
 class StoppingRules:
-    """The stopping rules, applied to many steps at once, for one α or an array of them."""
+    """For one α, or for an array of them."""
 
     def __init__(self, problem: Problem, recipe: Recipe, in_batches: bool, rate: Any) -> None:
-        self.problem, self.recipe = problem, recipe
-        bowl, curvature, method = problem.bowl, problem.curvature, recipe.method
-        is_steady = not (in_batches or recipe.schedule.decays)
-        self.is_plain = is_steady and method.steer is None
-        # Batches pull different ways even at the minimum, unless the points lie on the line.
-        self.is_noisy = in_batches and bowl.lowest_cost > AT_MINIMUM**2 * problem.unit_cost
+        self.problem = problem
+        self.recipe = recipe
+        self.method = Traits.of(problem, recipe, in_batches)
+        self.precision = Precision(problem, rate if self.method.is_plain else None)
 
-        # The largest stable α, where a formula gives one. Above it, every swing is wider.
-        self.limit: float | None = None
-        if is_steady and method.stable_below:
-            self.limit = method.stable_below(recipe.momentum) / curvature.steep
-        self.unstable = self.limit is not None and rate > self.limit
-        self._may_diverge = self.unstable if is_steady else method.stable_below is not None
-        start_cost = bowl.cost(*problem.scaling.from_line(*recipe.start))
-        self.yardstick = max(start_cost, problem.typical_cost)
+        limit = self.method.stable_limit
+        self.is_unstable: Any = False if limit is None else rate > limit
 
-        # A step covers this share of the way, so rounding can halt the run 1/share roundings short.
-        with np.errstate(all="ignore"):
-            share = np.minimum(rate * curvature.shallow, 2 - rate * curvature.steep)
-            halted = np.where(share > SLOWEST, np.minimum(ROUNDING / share, AT_MINIMUM), ROUNDING)
-        self._halted_within = halted if self.is_plain else 64 * ROUNDING
-
-        slope, intercept = problem.exact_line
-        spread_x, spread_y = sqrt(bowl.variance_x) * problem.scaling.spread, problem.spread_y
-        height = abs(bowl.mean_y) + spread_y
-        # The terms that m and b are computed from, which set how much rounding blurs them.
-        self._sizes = height / spread_x, height + abs(bowl.best_height - intercept)
-        # An error is relative to the exact value or, where that is zero, to the data's scale.
-        self._references = (
-            abs(slope) if abs(slope) > ROUNDING * self._sizes[0] else spread_y / spread_x,
-            abs(intercept) if abs(intercept) > ROUNDING * self._sizes[1] else spread_y,
-        )
-        # The line must also pass through the data, as closely as a float can place it there.
-        self._grain = 2 * EPSILON * (abs(bowl.best_height) + abs(bowl.best_slope * bowl.mean_x))
-        finest = bowl.weight * self._grain * self._grain
-        self._at_the_data = max(AT_THE_DATA * problem.unit_cost, finest)
-        self._good_enough = max(MATERIAL * problem.unit_cost, finest)
+        # A run may start at the minimum, so the line y = 0 stands in if it costs more.
+        start = problem.scaling.from_line(*recipe.start)
+        self._starting_cost = max(problem.bowl.cost(*start), problem.typical_cost)
 
     def endings(self, now: Lines, before: Lines) -> NDArray[np.uint8]:
         """The Ending that each of the steps `now` calls for. `before` has the step before each."""
-        bowl, recipe = self.problem.bowl, self.recipe
         with np.errstate(all="ignore"):
-            excess = bowl.excess(*now)
+            excess = self.problem.bowl.excess(*now)
             endings = np.zeros(excess.shape, np.uint8)
-            if recipe.steps is None:
-                if recipe.tol is not None:
-                    met = (self.bounded_value(now, before) < recipe.tol) & np.logical_not(
-                        self.unstable
-                    )
-                    if met.any():
-                        endings[met] = Ending.TOLERANCE
-                        endings[met & self.is_bad(now)] = Ending.STALLED
-                if not recipe.schedule.decays:  # a shrinking α may yet bring the run back
-                    blown_up = excess > BLOWN_UP * self.yardstick
-                    endings[blown_up & self._may_diverge] = Ending.DIVERGED
-                if not self.is_noisy and (excess <= self._at_the_data).any():
-                    endings[self._has_arrived(now, before, excess)] = Ending.MINIMUM
-            figures = (*bowl.gradient(*now), *self.problem.scaling.to_line(*now))
-            endings[~np.isfinite(excess / min(bowl.weight, 1) + sum(figures))] = Ending.OVERFLOW
+            if self.recipe.steps is None:
+                # From the last rule to the first, so that the first to fire is the one that stays.
+                below_tolerance = self._is_below_tolerance(now, before)
+                if np.any(below_tolerance):
+                    endings[below_tolerance] = Ending.TOLERANCE
+                    endings[below_tolerance & self._is_a_bad_line(now)] = Ending.STALLED
+                endings[self._has_blown_up(excess)] = Ending.DIVERGED
+                endings[self._is_at_the_bottom(now, before, excess)] = Ending.MINIMUM
+            endings[self._overflows(now, excess)] = Ending.OVERFLOW
         return endings
 
+    def ending_at_the_limit(self, excess: Any) -> Any:
+        """The Ending when the steps run out with the cost this far above its lowest."""
+        # Under a formula's limit, a high cost is a swing that will die down.
+        has_formula = self.method.stable_limit is not None
+        too_high = (BLOWN_UP if has_formula else ENDS_BLOWN_UP) * self._starting_cost
+        # Barely above the limit the growth is slow, but it is just as certain.
+        has_diverged = self.is_unstable | (excess > too_high)
+        otherwise = Ending.LIMIT if self.recipe.steps is None else Ending.COMPLETED
+        return np.where(has_diverged, Ending.DIVERGED, otherwise)
+
     def first_ending(self, now: Lines, before: Lines) -> tuple[int, Ending] | None:
+        """The place in `now` of the first step that ends the run, and how it does."""
         endings = self.endings(now, before)
         fired = np.flatnonzero(endings)
-        return (int(fired[0]), Ending(int(endings[fired[0]]))) if len(fired) else None
-
-    def last_word(self, samples: Floats) -> Any:
-        """The Ending when the steps run out, given the excess cost at `trend_steps`."""
-        otherwise = Ending.LIMIT if self.recipe.steps is None else Ending.COMPLETED
-        if self.limit is not None:  # barely above it, the growth is slow but just as certain
-            return np.where(self.unstable, Ending.DIVERGED, otherwise)
-        earlier, later = trend(samples)
-        is_growing = (later / 2 > earlier) & (later / 10 > self.yardstick) & self._may_diverge
-        return np.where(is_growing, Ending.DIVERGED, otherwise)
+        if len(fired) == 0:
+            return None
+        return int(fired[0]), Ending(int(endings[fired[0]]))
 
     def bounded_value(self, now: Lines, before: Lines) -> Any:
         """The quantity that the stopping rule compares with the tolerance."""
-        bowl, hold = self.problem.bowl, self.problem.hold
+        bowl = self.problem.bowl
+        if self.recipe.stop == "mse":
+            return bowl.cost(*now)
         if self.recipe.stop == "change":
             return abs(bowl.excess(*now) - bowl.excess(*before))
-        if self.recipe.stop == "gradient":
-            m_gradient, b_gradient = bowl.gradient(*now)
-            return np.hypot(m_gradient * (hold != "m"), b_gradient * (hold != "b"))
-        return bowl.cost(*now)
+        m_gradient, b_gradient = bowl.gradient(*now)
+        if self.problem.hold == "m":  # its gradient never vanishes, so it must not count
+            return abs(b_gradient)
+        if self.problem.hold == "b":
+            return abs(m_gradient)
+        return np.hypot(m_gradient, b_gradient)
 
-    def is_bad(self, line: Lines) -> Any:
-        """Whether a tolerance that this line meets has fired too early."""
-        misses_the_data = self.problem.bowl.excess(*line) > self._good_enough
+    def _is_at_the_bottom(self, now: Lines, before: Lines, excess: Any) -> Any:
+        precision = self.precision
+        fits_the_data = excess <= precision.negligible_excess
+        if self.method.is_noisy or not fits_the_data.any():
+            return False
+        has_every_digit = precision.has_every_digit(now)
+        is_halted = precision.is_halted(now, before) & np.logical_not(self.is_unstable)
+        is_there = fits_the_data & (has_every_digit | is_halted)
+        if self.method.is_plain:
+            return is_there
+        # A method with momentum may be only passing through, so it must be there twice.
+        return is_there & precision.is_nearly_at_minimum(before)
+
+    def _has_blown_up(self, excess: Any) -> Any:
+        is_huge = excess > BLOWN_UP * self._starting_cost
+        if self.method.stable_limit is not None:
+            return is_huge & self.is_unstable
+        # A shrinking α may yet bring the run back, and so may steps that cannot grow.
+        may_return = self.recipe.schedule.decays or self.recipe.method.is_adaptive
+        return False if may_return else is_huge
+
+    def _is_below_tolerance(self, now: Lines, before: Lines) -> Any:
+        if self.recipe.tol is None:
+            return False
+        is_below = self.bounded_value(now, before) < self.recipe.tol
+        # An unstable run may dip below it on the way to blowing up.
+        return is_below & np.logical_not(self.is_unstable)
+
+    def _is_a_bad_line(self, line: Lines) -> Any:
+        misses_the_data = self.problem.bowl.excess(*line) > self.precision.material_excess
         if self.recipe.stop == "mse":
             return misses_the_data
-        return misses_the_data | ~self.has_digits(line, MATERIAL)
+        # The other rules claim that the minimum is near, so m and b themselves must be.
+        return misses_the_data | ~self.precision.is_within(MATERIAL, line)
 
-    def is_at_minimum(self, line: Lines) -> bool:
-        is_close = self.problem.bowl.excess(*line) <= self._at_the_data
-        return bool(is_close and self.has_digits(line, AT_MINIMUM, self._halted_within))
+    def _overflows(self, line: Lines, excess: Any) -> Any:
+        """Whether any number that is shown for a step is too large for a float."""
+        bowl = self.problem.bowl
+        m_gradient, b_gradient = bowl.gradient(*line)
+        slope, intercept = self.problem.scaling.to_line(*line)
+        cost_or_mse = excess / min(bowl.weight, 1)  # whichever is larger
+        return ~np.isfinite(cost_or_mse + m_gradient + b_gradient + slope + intercept)
 
-    def has_digits(self, line: Lines, share: float, blur: Any = ROUNDING) -> Any:
-        slope_is_near, intercept_is_near = self.near(line, share, blur)
-        return slope_is_near & intercept_is_near
 
-    def near(self, line: Lines, share: float, blur: Any = ROUNDING) -> list[Any]:
-        """For the slope and the intercept, whether it is within this share of the exact one."""
-        values, exact = self.problem.scaling.to_line(*line), self.problem.exact_line
-        return [
-            np.abs(values[n] - exact[n])
-            <= np.maximum(share * self._references[n], blur * self._sizes[n])
-            for n in (0, 1)
-        ]
+class Traits(NamedTuple):
+    """What the rules need to know about a way of descending."""
 
-    @property
-    def loses_digits(self) -> bool:
-        """Whether rounding could halt plain descent short of nine digits, or of the data."""
-        pairs = zip(self._sizes, self._references, strict=True)
-        short = float(self._halted_within) / ROUNDING * self._grain
-        return self.problem.bowl.weight * short * short > self._at_the_data or any(
-            self._halted_within * size > 16 * AT_MINIMUM * exact for size, exact in pairs
+    is_plain: bool
+    is_noisy: bool  # its batches pull different ways even at the minimum
+    stable_limit: float | None  # above this α every swing is wider, if a formula says so
+
+    @classmethod
+    def of(cls, problem: Problem, recipe: Recipe, in_batches: bool) -> "Traits":
+        # The formulas hold only for our own steps, on all the points, at one α.
+        formulas_apply = not (recipe.recording or in_batches or recipe.schedule.decays)
+        limit = None
+        if formulas_apply and recipe.method.stable_below:
+            limit = recipe.method.stable_below(recipe.tuning) / problem.curvature.steep
+        is_scattered = problem.bowl.lowest_cost > AT_MINIMUM**2 * problem.unit_cost
+        return cls(
+            is_plain=formulas_apply and recipe.method.steer is None,
+            is_noisy=in_batches and is_scattered,
+            stable_limit=limit,
         )
-
-    def _has_arrived(self, now: Lines, before: Lines, excess: Floats) -> Flags:
-        excess_before = self.problem.bowl.excess(*before)
-        is_close = excess <= self._at_the_data
-        arrived = self.has_digits(now, AT_MINIMUM, 2 * EPSILON)
-        # A stable plain step always lowers the cost, unless rounding has swallowed it.
-        halted = (excess >= excess_before) & self.has_digits(now, 0, self._halted_within)
-        if not self.is_plain:  # it may be passing through
-            is_close &= self.has_digits(before, 10 * AT_MINIMUM, self._halted_within)
-        return np.asarray(is_close & (arrived | (halted & np.logical_not(self.unstable))))
-
-
-def trend_steps(first: int, last: int) -> Indices:
-    """Steps from the second quarter of a stretch, and then from its last."""
-    shares = np.sqrt(np.linspace(0, 1, SAMPLES)) / 4  # uneven, so as not to beat with the epochs
-    return first + (np.append(0.25 + shares, 0.75 + shares) * (last - first)).astype(np.int64)
-
-
-def trend(samples: Floats) -> tuple[Any, Any]:
-    """The usual excess cost in each of those quarters."""
-    earlier, later = np.sort(samples[:SAMPLES], axis=0), np.sort(samples[SAMPLES:], axis=0)
-    return earlier[SAMPLES // 2], later[SAMPLES // 2]

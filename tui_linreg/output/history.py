@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.dataset import Dataset
+from ..engine.dataset import Dataset, Indices
+from ..engine.phase import Phase
 from ..engine.run import Run
 from ..progress import Progress
 
+Columns = dict[str, NDArray[Any]]
 _BATCH = 2000
 _HEADER = re.compile(
     rb"step,lr,m,b,(grad_m,grad_b|m_std,b_std,grad_m_std,grad_b_std),mse(,cost)?"
@@ -25,42 +27,55 @@ def is_history(start: bytes) -> bool:
     return _HEADER.match(start) is not None
 
 
-def history_columns(
-    run: Run, first: int, end: int, beside: list[Run] | None = None
-) -> dict[str, NDArray[Any]]:
+def history_columns(run: Run, first: int, end: int, beside: list[Run] | None = None) -> Columns:
+    """Steps `first` to `end` − 1. The runs of a race, given as `beside`, share their columns."""
+    runs = beside or [run]
+    shows_method = any(not one.is_plain and not one.phase.is_recorded for one in runs)
+    shows_edits = any(phase.data.edits for one in runs for phase in one.phases)
+    edges = [first, *(start for start in run.phase_starts if first < start < end), end]
+    parts = []
+    for low, high in pairwise(edges):
+        phase = run.phase_at(low)
+        steps = np.arange(low, high)
+        columns = _path_columns(run, phase, steps)
+        if shows_method:
+            columns |= _method_columns(phase, steps)
+        if shows_edits:
+            columns["edited_points"] = np.full(len(steps), len(phase.data.edits))
+        parts.append(columns)
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _path_columns(run: Run, phase: Phase, steps: Indices) -> Columns:
     """m and b are in the data's units. A gradient is named for the parameter that it moves."""
-    steps, recipe, runs = np.arange(first, end), run.phases[0].recipe, beside or [run]
     at = run.positions(steps)
-    edges = [first, *(turn for turn in run.phase_starts if first < turn < end), end]
-    phases, sizes = [run.phase_at(edge) for edge in edges[:-1]], np.diff(edges)
-    spans = list(zip(phases, pairwise(edges), strict=True))
-    rates = [
-        np.fromiter(phase.rates(low, high - low), float, high - low) for phase, (low, high) in spans
-    ]
-    columns = {"step": steps, "lr": np.concatenate(rates), "m": at.slope, "b": at.intercept}
-    suffix = "_std" if recipe.standardize else ""
-    if suffix:
+    rates = np.fromiter(phase.rates(int(steps[0]), len(steps)), float, len(steps))
+    columns: Columns = {"step": steps, "lr": rates, "m": at.slope, "b": at.intercept}
+    if phase.recipe.standardize:
         columns |= {"m_std": at.m, "b_std": at.b}
-    columns |= {f"grad_m{suffix}": at.m_gradient, f"grad_b{suffix}": at.b_gradient, "mse": at.mse}
-    if recipe.cost != "mse":
+        columns |= {"grad_m_std": at.m_gradient, "grad_b_std": at.b_gradient}
+    else:
+        columns |= {"grad_m": at.m_gradient, "grad_b": at.b_gradient}
+    columns["mse"] = at.mse
+    if phase.recipe.cost != "mse":
         columns["cost"] = at.cost
-    if not all(one.is_plain for one in runs):
-        batch_sizes = [
-            phase.batches.size if phase.batches else phase.data.count for phase in phases
-        ]
-        epochs = [phase.epochs(np.arange(low, high)) for phase, (low, high) in spans]
-        columns["optimizer"] = np.repeat([phase.recipe.optimizer for phase in phases], sizes)
-        columns["batch_size"] = np.repeat(batch_sizes, sizes)
-        columns["schedule"] = np.repeat([str(phase.recipe.schedule) for phase in phases], sizes)
-        columns["epoch"] = np.concatenate(epochs).astype(np.int64) + 1
-    if any(phase.data.edits for one in runs for phase in one.phases):
-        columns["edited_points"] = np.repeat([len(phase.data.edits) for phase in phases], sizes)
     return columns
+
+
+def _method_columns(phase: Phase, steps: Indices) -> Columns:
+    batch_size = phase.batches.size if phase.batches else phase.data.count
+    return {
+        "optimizer": np.full(len(steps), phase.recipe.optimizer),
+        "batch_size": np.full(len(steps), batch_size),
+        "schedule": np.full(len(steps), str(phase.recipe.schedule)),
+        "epoch": phase.epochs(steps).astype(np.int64) + 1,
+    }
 
 
 def history_csv(runs: list[Run], progress: Progress) -> Iterator[bytes]:
     """Every step at full precision, in pieces."""
-    total, done = sum(run.last_step + 1 for run in runs), 0
+    total = sum(run.last_step + 1 for run in runs)
+    done = 0
     yield ",".join(history_columns(runs[0], 0, 1, runs)).encode() + b"\n"
     for run in runs:
         for first in range(0, run.last_step + 1, _BATCH):
@@ -92,4 +107,7 @@ def _cells(column: NDArray[Any]) -> list[bytes]:
     if column.dtype.kind == "U":
         return [(f'"{text}"' if "," in text else text).encode() for text in column.tolist()]
     # Its NumPy mode can crash the process if a signal interrupts its first use.
-    return orjson.dumps(column.tolist())[1:-1].split(b",")
+    text = orjson.dumps(column.tolist())[1:-1]
+    if np.isnan(column).any():  # an α that is not known is an empty cell
+        text = text.replace(b"null", b"")
+    return text.split(b",")

@@ -4,12 +4,17 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
+from ..engine.recording import Recording
 from ..errors import InputError
 from ..session.lessons import Lesson
 from ..session.plan import SETTINGS
 from ..session.session import Session
 
+# Both keep the file under the size that a lesson may have.
 MAX_POINTS = 100_000
+MAX_RECORDED_STEPS = 50_000
 
 
 def lesson_toml(session: Session, lesson: Lesson | None) -> bytes:
@@ -17,29 +22,56 @@ def lesson_toml(session: Session, lesson: Lesson | None) -> bytes:
     x, y = data.unedited
     if len(x) > MAX_POINTS:
         raise InputError(f"A lesson holds at most {MAX_POINTS:,} points, and this has {len(x):,}.")
-    fields: dict[str, Any] = {
-        "title": lesson.title
-        if lesson
-        else session.display.title or f"A run on {data.origin.name}",
-        "question": lesson.question if lesson else "What will this run do?",
-        "answer": lesson.answer if lesson else "The diagnosis says how it ended.",
-        "x_label": data.origin.x_name,
-        "y_label": data.origin.y_name,
+
+    fields = _texts(session, lesson)
+    fields |= {"x_label": data.origin.x_name, "y_label": data.origin.y_name}
+    fields |= _settings(session)
+    fields |= {"x": x.tolist(), "y": y.tolist()}
+
+    lines = []
+    if data.edits:
+        lines.append(f"# {data.edit_notice}; see the edits below.")
+    lines += _assignments(fields)
+    if not session.is_race:
+        for step, values in session.run.recipe.changes:
+            lines += ["", "[[changes]]", f"step = {step}", *_assignments(dict(values))]
+    if session.recipe.recording:
+        lines += ["", "[recording]", *_assignments(_recorded(session.recipe.recording))]
+    return ("\n".join(lines) + "\n").encode()
+
+
+def _texts(session: Session, lesson: Lesson | None) -> dict[str, Any]:
+    if lesson:
+        return {"title": lesson.title, "question": lesson.question, "answer": lesson.answer}
+    return {
+        "title": session.display.title or f"A run on {session.data.origin.name}",
+        "question": "What will this run do?",
+        "answer": "The diagnosis says how it ended.",
     }
+
+
+def _settings(session: Session) -> dict[str, Any]:
     options = session.options()
-    options.pop("title", None)
+    options.pop("title", None)  # in a lesson, that key names the lesson
     if session.predicted_at:  # the lesson's points are plain numbers, even where x was a date
         options["predict"] = [value for _, value in session.predicted_at]
-    lines = [f"# {data.edit_notice}; see the edits below."] * bool(data.edits)
-    lines += _assignments(fields | options | {"x": x.tolist(), "y": y.tolist()})
-    for step, values in () if session.is_race else session.run.recipe.changes:
-        lines += ["", "[[changes]]", f"step = {step}", *_assignments(dict(values))]
-    return ("\n".join(lines) + "\n").encode()
+    return options
+
+
+def _recorded(recording: Recording) -> dict[str, Any]:
+    if recording.last_step > MAX_RECORDED_STEPS:
+        raise InputError(f"A lesson holds at most {MAX_RECORDED_STEPS:,} recorded steps.")
+    m, b = recording.lines.T
+    fields = {"m": m.tolist(), "b": b.tolist()}
+    if not np.isnan(recording.rates).all():
+        fields["lr"] = recording.rates.tolist()
+    return fields
 
 
 def _assignments(fields: Mapping[str, Any]) -> Iterator[str]:
     for name, value in fields.items():
-        yield f"{name} = {_value(value, SETTINGS[name].unset if name in SETTINGS else '')}"
+        unset = SETTINGS[name].unset if name in SETTINGS else ""
+        yield f"{name} = {_value(value, unset)}"
 
 
 def _value(value: Any, unset: str) -> str:

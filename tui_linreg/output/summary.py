@@ -3,6 +3,10 @@
 from math import isfinite, sqrt
 from typing import Any
 
+from ..analysis.rates import recommended_plain_rate
+from ..engine.dataset import Dataset
+from ..engine.phase import Phase
+from ..engine.recipe import OPTIMIZER_SETTINGS
 from ..engine.run import Run
 from ..session.prediction import predictions
 from ..session.session import Session
@@ -10,60 +14,87 @@ from .report import final_diagnosis
 
 
 def summary(session: Session, run: Run) -> dict[str, Any]:
-    phase, at, diagnosis = run.phase, run.position(run.last_step), final_diagnosis(session, run)
-    recipe, data, problem = phase.recipe, phase.data, phase.problem
+    fields = _result(session, run) | _settings(session, run.phase) | _bowl(run.phase)
+    fields |= _what_was_read(run.phase.data)
+    return {key: _strict(value) for key, value in fields.items()}
+
+
+def _result(session: Session, run: Run) -> dict[str, Any]:
+    phase = run.phase
+    at = run.position(run.last_step)
+    diagnosis = final_diagnosis(session, run)
     predicted = predictions(phase, run.line(run.last_step), session.predicted_at)
-    fields = {
+    return {
         "status": run.status.value,
         "iterations": run.last_step,
         "epochs": phase.epochs(run.last_step),
         "slope": at.slope,
         "intercept": at.intercept,
         "mse": at.mse,
-        "lr": recipe.lr,
-        "why_lr": session.reasons.rate or None,
-        "tol": recipe.tol,
-        "stop": recipe.stop,
-        "cost_function": recipe.cost,
         "cost": at.cost,
-        "hold": recipe.hold,
+        "r_squared": phase.data.r_squared(at.mse),
+        "rmse": sqrt(at.mse),
+        "verdict": diagnosis.verdict.value,
+        "diagnosis": f"{diagnosis.headline} {diagnosis.explanation}",
+        "steps_needed": diagnosis.steps_needed,
+        "predictions": [one.y for one in predicted],
+        "extrapolated": [one.is_extrapolated for one in predicted],
+    }
+
+
+def _settings(session: Session, phase: Phase) -> dict[str, Any]:
+    recipe = phase.recipe
+    method = {
         "optimizer": recipe.optimizer,
-        "momentum": recipe.momentum if recipe.method.reads == "momentum" else None,
-        "betas": list(recipe.betas) if recipe.method.reads == "betas" else None,
+        **{name: getattr(recipe.tuning, name, None) for name in OPTIMIZER_SETTINGS},
         "batch_size": recipe.batch_size,
         "shuffle": recipe.shuffle if phase.batches else None,
         "seed": phase.batches.seed if phase.batches else None,
         "schedule": str(recipe.schedule),
+    }
+    return {
+        "lr": phase.rate_at(0) if phase.is_recorded else recipe.lr,
+        "why_lr": session.reasons.rate or None,
+        "tol": recipe.tol,
+        "stop": recipe.stop,
+        "cost_function": recipe.cost,
+        "hold": recipe.hold,
+        **(dict.fromkeys(method) if phase.is_recorded else method),
         "standardized": recipe.standardize,
         "why_standardized": session.reasons.standardized or None,
-        "verdict": diagnosis.verdict.value,
-        "diagnosis": f"{diagnosis.headline} {diagnosis.explanation}",
-        "steps_needed": diagnosis.steps_needed,
+    }
+
+
+def _bowl(phase: Phase) -> dict[str, Any]:
+    problem = phase.problem
+    slope, intercept = problem.exact_line
+    return {
         "max_stable_lr": phase.stable_limit,
+        "recommended_lr": recommended_plain_rate(phase) if phase.is_plain else None,
         "best_lr": problem.curvature.best_rate if phase.is_plain else None,
         "condition_number": problem.curvature.condition_number,
-        "r_squared": data.r_squared(at.mse),
-        "rmse": sqrt(at.mse),
-        "exact_slope": problem.exact_line[0],
-        "exact_intercept": problem.exact_line[1],
+        "exact_slope": slope,
+        "exact_intercept": intercept,
         "lowest_mse": problem.bowl.lowest_mse,
-        "predictions": [one.y for one in predicted],
-        "extrapolated": [one.is_extrapolated for one in predicted],
+    }
+
+
+def _what_was_read(data: Dataset) -> dict[str, Any]:
+    return {
         "x_column": data.origin.x_name,
         "y_column": data.origin.y_name,
-        "x_range": list(data.x_range),
-        "y_range": list(data.y_range),
+        "x_range": data.x_range,
+        "y_range": data.y_range,
         "rows": data.count,
         "skipped_rows": data.skipped_rows,
-        "skipped_lines": list(data.skipped_lines),
+        "skipped_lines": data.skipped_lines,
         "edited_points": len(data.edits),
-        "notes": list(data.origin.notes),
+        "notes": data.origin.notes,
     }
-    return {key: _strict(value) for key, value in fields.items()}
 
 
 def _strict(value: Any) -> Any:
     """Strict JSON has no infinity, so a figure that overflows is null."""
-    if isinstance(value, list):
-        return [*map(_strict, value)]
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
     return None if isinstance(value, float) and not isfinite(value) else value

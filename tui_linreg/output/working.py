@@ -1,6 +1,7 @@
 """A step's arithmetic, as one would write it by hand."""
 
 import re
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,14 +9,23 @@ from ..descent import predict, residuals
 from ..engine.step import Step
 from ..formatting import brief
 
-Sums = tuple[float, float, float]  # of y − ŷ, of its square, and of it times x
+_SLOPE, _INTERCEPT = 0, 1  # their places in a pair
+
+
+class Sums(NamedTuple):
+    """Over the step's points."""
+
+    errors: float  # Σ(y − ŷ)
+    squares: float  # Σ(y − ŷ)²
+    errors_times_x: float  # Σ(y − ŷ)·x
 
 
 def forward_pass(step: Step, part: slice) -> tuple[list[int], list[list[float]]]:
     """The numbers of some of the step's points, and for each: x, y, ŷ and the terms of the sums."""
     data = step.phase.data
     rows = np.arange(*part.indices(data.count)) if step.batch is None else step.batch[part]
-    x, y = step.phase.problem.scaling.z(data.x[rows]), data.y[rows]
+    x = step.phase.problem.scaling.z(data.x[rows])
+    y = data.y[rows]
     error = residuals(x, y, *step.line)
     table = np.column_stack([x, y, predict(x, *step.line), error, error * error, error * x])
     return (rows + 1).tolist(), table.tolist()
@@ -23,46 +33,102 @@ def forward_pass(step: Step, part: slice) -> tuple[list[int], list[list[float]]]
 
 def working(step: Step, names: tuple[str, str]) -> tuple[Sums, list[list[str]]]:
     """The sums over the points, and the equations that follow from them, in groups."""
-    recipe, data = step.phase.recipe, step.phase.data
-    cost, count = recipe.cost_function, data.count if step.batch is None else len(step.batch)
-    weight = cost.weight(count)
-    # The sums are the engine's own, which the rows add up to, so they hold for any number of rows.
-    by_x, plain = (-value / (2 * weight) * count for value in step.gradient)
-    squares = step.at.mse * count
-    if step.batch is not None:
+    sums = _sums(step)
+    gradients = [
+        _gradient(step, names[_SLOPE], sums.errors_times_x, step.gradient[_SLOPE]),
+        _gradient(step, names[_INTERCEPT], sums.errors, step.gradient[_INTERCEPT]),
+    ]
+    groups = [[_cost(step, sums)], gradients]
+    updates = []
+    for which, parameter in enumerate("mb"):
+        name = names[which]
+        if step.phase.recipe.hold == parameter:
+            updates.append(f"{name} is held, so it stays = {_number(step.line[which])}")
+        else:
+            groups.append([f"{name}: {text}" for text in _steering(step, which)])
+            updates.append(_update(step, which, name))
+    return sums, [*groups, updates]
+
+
+def _count(step: Step) -> int:
+    return step.phase.data.count if step.batch is None else len(step.batch)
+
+
+def _sums(step: Step) -> Sums:
+    """Worked back from the engine's own gradient, so that they cost nothing on a million rows."""
+    count = _count(step)
+    weight = step.phase.recipe.cost_function.weight(count)
+    m_gradient, b_gradient = step.gradient
+    if step.batch is None:
+        squares = step.at.mse * count
+    else:
+        data = step.phase.data
         x = step.phase.problem.scaling.z(data.x[step.batch])
         squares = float(np.square(residuals(x, data.y[step.batch], *step.line)).sum())
-
-    divisor = (1 if cost.is_summed else count) / cost.share
-    division = f"{_number(squares)} / {divisor:.0f} = " * (divisor != 1)
-    factor = f"{2 * cost.share:.0f}" + f"/{count}" * (not cost.is_summed)
-    whose = "batch's " * (step.batch is not None)
-    groups = [[f"{whose}{cost.symbol} = {division}{_number(squares / divisor)}"], [], []]
-    for n, (name, total) in enumerate(zip(names, (by_x, plain), strict=True)):
-        gradient = f"−{factor} × {_operand(total)} = {_number(step.gradient[n])}"
-        groups[1].append(f"∂{cost.symbol}/∂{name} = {gradient}")
-        if recipe.hold == "mb"[n]:
-            groups[-1].append(f"{name} is held, so it stays = {_number(step.line[n])}")
-            continue
-        groups.insert(-1, [f"{name}: {text}" for text in _steering(step, n)])
-        move = f"{_number(step.rate)} × {_operand(step.direction[n])}"
-        groups[-1].append(f"{name} ← {_number(step.line[n])} − {move} = {_number(step.lands[n])}")
-    return (plain, squares, by_x), groups
-
-
-def _steering(step: Step, n: int) -> list[str]:
-    decay = step.phase.recipe.decay
-    values = {name: _operand(value, 5) for name, value in decay._asdict().items()}
-    values |= {"g": _operand(step.gradient[n], 5), "d": _number(step.direction[n])}
-    old, new = (
-        [_operand(value, 5) for value in one[n]] for one in (step.memory[1:], step.next_memory[1:])
+    return Sums(
+        errors=-b_gradient / (2 * weight) * count,
+        squares=squares,
+        errors_times_x=-m_gradient / (2 * weight) * count,
     )
-    lines = (text.format(old=old, new=new, **values) for text in step.phase.recipe.method.working)
+
+
+def _cost(step: Step, sums: Sums) -> str:
+    cost = step.phase.recipe.cost_function
+    name = cost.symbol if step.batch is None else f"batch's {cost.symbol}"
+    divisor = (1 if cost.is_summed else _count(step)) / cost.share
+    if divisor == 1:
+        return f"{name} = {_number(sums.squares)}"
+    return f"{name} = {_number(sums.squares)} / {divisor:.0f} = {_number(sums.squares / divisor)}"
+
+
+def _gradient(step: Step, name: str, total: float, gradient: float) -> str:
+    cost = step.phase.recipe.cost_function
+    factor = f"{2 * cost.share:.0f}"
+    if not cost.is_summed:
+        factor += f"/{_count(step)}"
+    return f"∂{cost.symbol}/∂{name} = −{factor} × {_operand(total)} = {_number(gradient)}"
+
+
+def _update(step: Step, which: int, name: str) -> str:
+    before = step.line[which]
+    after = step.lands[which]
+    if step.direction is not None and step.rate is not None:
+        move = f"− {_number(step.rate)} × {_operand(step.direction[which])}"
+    elif step.number < step.phase.recipe.length:  # someone else's: we saw only how far it moved
+        move = f"{'−' if after < before else '+'} {_number(abs(after - before))} as recorded"
+    else:
+        return f"the recording ends with {name} = {_number(before)}"
+    return f"{name} ← {_number(before)} {move} = {_number(after)}"
+
+
+def _steering(step: Step, which: int) -> list[str]:
+    """How the optimizer turned the gradient into a direction, in the words of its own row."""
+    if step.direction is None:
+        return []
+    recipe = step.phase.recipe
+    is_slope = which == _SLOPE
+    values = vars(recipe.tuning) | {
+        "g": step.gradient[which],
+        "parameter": step.line[which],
+        "rate": step.rate,
+        "old": step.memory.m if is_slope else step.memory.b,
+        "new": step.next_memory.m if is_slope else step.next_memory.b,
+    }
+    operands = {name: _operands(value) for name, value in values.items()}
+    operands["d"] = _number(step.direction[which])
+    lines = [text.format(**operands) for text in recipe.method.working]
     return [re.sub(r"= \((\S+)\)$", r"= \1", line) for line in lines]  # a result needs no brackets
 
 
+def _operands(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_operand(part, 5) for part in value]
+    return _operand(value, 5)
+
+
 def _number(value: float, digits: int = 7) -> str:
-    return brief(value, digits).replace("-", "−", value < 0)
+    text = brief(abs(value), digits)
+    return f"−{text}" if value < 0 else text
 
 
 def _operand(value: float, digits: int = 7) -> str:

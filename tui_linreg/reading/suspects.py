@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from ..descent import Floats
-from ..engine.stopping import Flags
+from ..engine.dataset import Flags
 from ..errors import AmbiguityError
 from ..formatting import exact, quoted
 from .selection import Selection

@@ -37,11 +37,12 @@ def _x_values(value: Any, name: str) -> str:
         if not value.strip(",; "):
             raise InputError(f"{name} needs at least one value.")
         return value.strip()
-    items = listed(value)
-    return "".join(
-        f"{item if isinstance(item, str) or hasattr(item, 'year') else exact(finite(item, name))};"
-        for item in items
-    )
+    text = ""
+    for item in listed(value):
+        is_text_or_date = isinstance(item, str) or hasattr(item, "year")
+        written = item if is_text_or_date else exact(finite(item, name))
+        text += f"{written};"
+    return text
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,14 @@ class Display:
     def names(self) -> tuple[str, str]:
         """Of the slope and the intercept."""
         return NOTATIONS[self.notation]
+
+    @property
+    def changed(self) -> dict[str, Any]:
+        """The settings that are not at their defaults."""
+        values = {name: getattr(self, name) for name in DISPLAY_SETTINGS}
+        return {
+            name: value for name, value in values.items() if value != DISPLAY_SETTINGS[name].default
+        }
 
 
 DISPLAY_SETTINGS = declared(Display, "Labels")

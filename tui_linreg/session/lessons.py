@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.dataset import MAX_EDITABLE, Dataset, Edits, Origin
-from ..engine.recipe import RUN_SETTINGS, Change
+from ..engine.recipe import OPTIMIZER_SETTINGS, RUN_SETTINGS, Change
+from ..engine.recording import Recording
 from ..errors import InputError
 from ..formatting import printable, quoted
 from ..reading import READING_SETTINGS
@@ -25,7 +26,7 @@ DEFAULT_FILE = DATA / "Test_Dataset.csv"
 BUNDLED = DATA / "lessons"
 MAX_BYTES = 10_000_000
 _TEXTS = ("title", "question", "answer")
-_KEYS = (*_TEXTS, "file", "x", "y", *READING_SETTINGS, *SETTINGS, "edits", "changes")
+_KEYS = (*_TEXTS, "file", "x", "y", *READING_SETTINGS, *SETTINGS, "edits", "changes", "recording")
 
 
 class Lesson(NamedTuple):
@@ -101,7 +102,10 @@ def load_lesson(path: Path) -> Lesson:
         with at("changes", number):
             changes.append(_change(table, changes[-1].step if changes else 0))
     options["changes"] = tuple(changes)
-    with at(next((key for key in ("steps", "momentum", "betas") if key in fields), "lr")):
+    if "recording" in fields:
+        with at("recording"):
+            options["recording"] = _recording(fields["recording"], options)
+    with at(next((key for key in ("steps", *OPTIMIZER_SETTINGS) if key in fields), "lr")):
         Plan.of(options, as_keywords=True)
     for key in _TEXTS:
         with at(key):
@@ -168,6 +172,21 @@ def _change(table: Any, after: int) -> Change:
         elif key != "step":
             raise InputError(f"{quoted(key)} cannot change in the middle of a run.")
     return Change(step, tuple(values.items()))
+
+
+def _recording(table: Any, options: dict[str, Any]) -> Recording:
+    if not isinstance(table, dict) or not {"m", "b"} <= set(table) <= {"m", "b", "lr"}:
+        raise InputError("a recording has the lists m and b, and perhaps lr.")
+    for name in (*RUN_SETTINGS, "edits", "changes"):
+        if options.get(name, ()) != () and name not in ("cost", "hold"):
+            raise InputError(f"a recording has its steps already, so it cannot go with {name}.")
+    for name, values in table.items():
+        if not all(type(value) in (int, float) for value in _list(values, name)):
+            raise InputError(f"the recording's {name} must hold only numbers.")
+    try:
+        return Recording.of(table["m"], table["b"], table.get("lr", np.nan))
+    except OverflowError as error:
+        raise InputError("a number in the recording is too large.") from error
 
 
 def _edits(value: Any) -> Edits:

@@ -24,7 +24,7 @@ class Request:
     source: Source | Dataset
     selection: Selection = field(default_factory=Selection)
     lesson: Lesson | None = None
-    begin: Callable[[Dataset, Plan], Session] = Session
+    begin: Callable[[Dataset, Plan, Progress], Session] = Session
 
     @classmethod
     def of(
@@ -48,6 +48,7 @@ class Request:
             else:  # they belong to the lesson's own points
                 settings.pop("edits", None)
                 settings.pop("changes", None)
+                settings.pop("recording", None)
         source = Source(str(points)) if isinstance(points, Path) else points
         return cls(Plan.of(settings), source, Selection(**reading), lesson)
 
@@ -63,4 +64,4 @@ class Request:
         return read_dataset(table, self.selection, progress)
 
     def load(self, progress: Progress) -> Session:
-        return self.begin(self.read(progress), self.plan)
+        return self.begin(self.read(progress), self.plan, progress)

@@ -1,11 +1,12 @@
 """The next value up or down for α and for the tolerance."""
 
+from dataclasses import replace
 from math import ceil, floor, inf, log10
 
 from ..analysis.forecast import forecast
+from ..engine.endings import Status
 from ..engine.phase import Phase
-from ..engine.stopping import Status
-from ..formatting import brief
+from ..formatting import rounded
 
 ROUND_VALUES = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 RACE_SHARES = (0.04, 0.4, 0.98, 1.02)  # of the stable limit: slow, sound, on the edge, over it
@@ -14,16 +15,19 @@ RACE_MULTIPLES = (0.1, 0.3, 1, 3)  # of α itself, where there is no such limit
 
 def next_rate(rate: float, up: bool) -> float:
     decade = floor(log10(rate))
-    near = [float(f"{value}e{decade + shift}") for shift in (-1, 0, 1) for value in ROUND_VALUES]
+    powers = decade - 1, decade, decade + 1
+    near = [float(f"{value}e{power}") for power in powers for value in ROUND_VALUES]
     if up:
         return min((value for value in near if rate < value < inf), default=rate)
     return max((value for value in near if 0 < value < rate), default=rate)
 
 
 def rates_to_race(phase: Phase) -> list[float]:
-    limit = phase.stable_limit
-    shares, of = (RACE_SHARES, limit) if limit else (RACE_MULTIPLES, phase.recipe.lr)
-    return [float(brief(min(max(share * of, 1e-300), 1e300), 3)) for share in shares]
+    if phase.stable_limit:
+        rates = [share * phase.stable_limit for share in RACE_SHARES]
+    else:
+        rates = [multiple * phase.recipe.lr for multiple in RACE_MULTIPLES]
+    return [rounded(_within_floats(rate), 3) for rate in rates]
 
 
 def tolerance_base(phase: Phase) -> float:
@@ -33,19 +37,26 @@ def tolerance_base(phase: Phase) -> float:
 
 def next_tolerance(phase: Phase, up: bool) -> float | None:
     """Move by decades of the distance above the base, until the run would stop somewhere else."""
-    recipe, base, (least, most) = phase.recipe, tolerance_base(phase), _useful_distances(phase)
-    distance = max(0.0, (recipe.tol or 0.0) - base)
+    base = tolerance_base(phase)
+    least, most = _useful_distances(phase)
+    distance = max(0.0, (phase.recipe.tol or 0.0) - base)
     while True:
-        distance = float(brief(max(distance * 10, least) if up else min(distance / 10, most), 5))
+        distance = max(distance * 10, least) if up else min(distance / 10, most)
+        distance = rounded(distance, 5)
         if distance < least:
             return None
         if distance > most:
-            return recipe.tol
-        if not phase.is_plain:
+            return phase.recipe.tol
+        if not _stops_at_the_same_step(phase, base + distance):
             return base + distance
-        moved = forecast(Phase(0, recipe.but(tol=base + distance), phase.data, phase.problem))
-        if moved != forecast(phase) or moved.steps == inf or moved.ending.status is Status.DIVERGED:
-            return base + distance
+
+
+def _stops_at_the_same_step(phase: Phase, tolerance: float) -> bool:
+    if not phase.is_plain:  # there is no formula to ask
+        return False
+    moved = forecast(replace(phase, recipe=phase.recipe.but(tol=tolerance)))
+    ever_stops = moved.steps < inf and moved.ending.status is not Status.DIVERGED
+    return ever_stops and moved == forecast(phase)
 
 
 def _useful_distances(phase: Phase) -> tuple[float, float]:
@@ -57,5 +68,11 @@ def _useful_distances(phase: Phase) -> tuple[float, float]:
     else:
         most = problem.bowl.excess(*phase.start) or 1.0
         least = max(1e-9 * problem.unit_cost, 1e-16 * problem.typical_cost)
-        least *= 1e-4 if phase.recipe.stop == "change" else 1
-    return float(f"1e{ceil(log10(min(max(least, 1e-320), 1e300)))}"), min(most, 1e307)
+    if phase.recipe.stop == "change":  # a step takes only a small share off the cost
+        least *= 1e-4
+    power = ceil(log10(_within_floats(least, smallest=1e-320)))
+    return float(f"1e{power}"), min(most, 1e307)
+
+
+def _within_floats(value: float, smallest: float = 1e-300) -> float:
+    return min(max(value, smallest), 1e300)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..descent import Value, predict
 from ..engine.dataset import Dataset
 from ..engine.phase import Phase
-from ..engine.step import Pair
+from ..engine.walk import Pair
 from ..reading import typed_values
 
 

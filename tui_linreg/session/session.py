@@ -1,44 +1,43 @@
-"""What is being watched: a run, the selected step, its rivals in a race and its past selves."""
+"""What is being watched: a run or a race, the selected step, and the runs that came before."""
 
 from collections import deque
 from dataclasses import replace
-from math import inf
+from math import ceil
 from typing import Any
 
-from ..analysis.advice import round_bowl_rate
-from ..analysis.defaults import Reasons
-from ..analysis.diagnosis import Diagnosis, diagnose, outcome, plain_outlook
-from ..analysis.forecast import Forecast, forecast
+from ..analysis.advice import Advice
+from ..analysis.defaults import Reasons, standardized
+from ..analysis.diagnosis import Diagnosis, diagnose, plain_outlook
+from ..analysis.forecast import Forecast
+from ..analysis.rates import recommended_in, recommended_rate
 from ..engine.dataset import Dataset
+from ..engine.endings import Ending
+from ..engine.optimizers import optimizers_tuned_by
 from ..engine.phase import Phase
-from ..engine.recipe import RUN_SETTINGS, Recipe
+from ..engine.recipe import Recipe
 from ..engine.run import Run
-from ..engine.step import Pair, Step
-from ..engine.stopping import Ending
-from ..formatting import brief
+from ..engine.step import Step
+from ..engine.walk import Pair
+from ..errors import InputError
+from ..progress import Progress, Work, finish, unwatched
 from ..settings import MAX_STEPS
 from .comparison import Comparison
-from .curves import Curve, Trace
-from .display import DISPLAY_SETTINGS
-from .foresight import Foresight
-from .plan import Plan, idle_settings
+from .curves import Trace
+from .foresight import Foresight, Thought
+from .plan import Plan, options_for
 from .prediction import x_values
+from .race import Race
 
 TRACES_KEPT = 3
+_LEAVE_ALPHA_ALONE = {"tol", "stop", "edits", "start"}  # changing these keeps our reason for α
 
 
 class Session:
-    runs: list[Run]
-    varied: str  # the setting in which a race's runs differ
-    run: Run  # the one that the fit and the tables show
-    step: int  # of that run
-    _pending: Phase | None  # changed while rewound
-    _current: Step | None
-
-    def __init__(self, data: Dataset, plan: Plan) -> None:
+    def __init__(self, data: Dataset, plan: Plan, progress: Progress = unwatched) -> None:
+        self.plan = plan  # what was asked for at first
         self.display = plan.display
         self.predicted_at = x_values(data, self.display.predict)
-        recipes, self.reasons = plan.settle(data)
+        recipes, self.reasons = finish(plan.settle(data), progress)
         self.traces: deque[Trace] = deque(maxlen=TRACES_KEPT)
         self.foresight = Foresight()
         self.guess: Pair | None = None  # a line that was fitted by hand
@@ -46,17 +45,52 @@ class Session:
         self.hides_answer = False  # while a lesson's question is open
         self.chosen_point: int | None = None  # the one being edited
         self._source = data
-        self._extension = recipes[0].max_iter
-        self._begin(recipes, plan.varied)
+        self._first_limit = recipes[0].max_iter  # going on allows as many steps again
+        self._pending: Phase | None = None  # settings that were changed while rewound
+        self._current: Step | None = None
+        self._race = Race.of(data, recipes, plan.varied)
+
+    # The runs
+
+    @property
+    def runs(self) -> list[Run]:
+        return self._race.runs
+
+    @property
+    def run(self) -> Run:
+        """The one that the fit and the tables show."""
+        return self._race.shown
 
     @property
     def is_race(self) -> bool:
         return len(self.runs) > 1
 
     @property
+    def varied(self) -> str:
+        """The setting in which a race's runs differ."""
+        return self._race.varied
+
+    @property
     def by_epochs(self) -> bool:
-        """Whether the racers' steps are of different sizes."""
-        return len({run.phases[0].steps_per_epoch for run in self.runs}) > 1
+        return self._race.by_epochs
+
+    def step_of(self, run: Run) -> int:
+        return self._race.step_of(run)
+
+    def label_of(self, run: Run) -> str:
+        return self._race.label_of(run)
+
+    def options(self) -> dict[str, Any]:
+        """The settings that start this session again, apart from defaults."""
+        recipes = [run.phases[0].recipe for run in self.runs]
+        was_changed = len(self.run.phases) > 1 and not self.is_race
+        return options_for(recipes, self.varied, was_changed) | self.display.changed
+
+    # The selected step
+
+    @property
+    def step(self) -> int:
+        return self._race.step
 
     @property
     def phase(self) -> Phase:
@@ -74,16 +108,18 @@ class Session:
 
     @property
     def current(self) -> Step:
-        step, phase = self._current, self.phase
-        if step is None or step.number != self.step or step.phase is not phase:
-            step = self._current = self.run.step(self.step, phase)
-        return step
+        known = self._current
+        if known is None or known.number != self.step or known.phase is not self.phase:
+            known = self._current = self.run.step(self.step, self.phase)
+        return known
 
     @property
     def names(self) -> tuple[str, str]:
         """Of the parameters that the descent moves: m′ and b′ in a standardized run."""
-        prime = "′" * self.recipe.standardize
-        return self.display.names[0] + prime, self.display.names[1] + prime
+        m_name, b_name = self.display.names
+        if self.recipe.standardize:
+            return f"{m_name}′", f"{b_name}′"
+        return m_name, b_name
 
     @property
     def rewound(self) -> bool:
@@ -98,6 +134,8 @@ class Session:
         """How the run ended, if the selected step is where it did."""
         return Ending.NONE if self.rewound else self.run.ending
 
+    # What lies ahead
+
     @property
     def outlook(self) -> Forecast | None:
         if self.phase.is_plain:
@@ -107,49 +145,40 @@ class Session:
     def diagnosis(self) -> Diagnosis:
         return diagnose(self.run, self.step, self.phase, self.display.names, self.outlook)
 
-    def step_of(self, run: Run) -> int:
-        """Where a racer is at the selected step: as far through the data as the one shown."""
-        return min(self._clock // self._ticks(run), run.last_step)
+    @property
+    def advice(self) -> Advice | None:
+        return self.foresight.advice(self.phase)
 
-    def label_of(self, run: Run) -> str:
-        recipe = run.phases[0].recipe
-        if self.varied in ("lr", ""):
-            return f"α {brief(recipe.lr)}"
-        value = RUN_SETTINGS[self.varied].text(getattr(recipe, self.varied))
-        return {"momentum": f"β {value}", "batch_size": f"batch {value}"}.get(self.varied, value)
+    def look_ahead(self, wants_sweep: bool = False) -> Thought:
+        """Do about a millisecond of whatever is still to be measured."""
+        thought = self.foresight.run_ahead(self.run, self.phase)
+        if thought is Thought.IDLE and wants_sweep:
+            thought = self.foresight.sweep_rates(self.phase)
+        if thought is Thought.IDLE and self._lacks_advice():
+            thought = self.foresight.seek_advice(self.run, self.phase)
+        return thought
 
-    def options(self) -> dict[str, Any]:
-        """The settings that start this session again, apart from defaults."""
-        recipes = [run.phases[0].recipe for run in self.runs]
-        values = {"lr": recipes[0].lr} | recipes[0].differences(Recipe())
-        if self.is_race:
-            values[self.varied] = [getattr(recipe, self.varied) for recipe in recipes]
-        if self.varied != "lr" and len({recipe.lr for recipe in recipes}) > 1:
-            values["standardize"] = recipes[0].standardize
-            del values["lr"]  # each racer finds its own again
-        if len(self.run.phases) == 1:
-            values = {name: values[name] for name in values if name not in idle_settings(recipes)}
-        for name, setting in DISPLAY_SETTINGS.items():
-            if getattr(self.display, name) != setting.default:
-                values[name] = getattr(self.display, name)
-        return values
+    def recommended_rate(self) -> Work[float]:
+        self._refuse_if_recorded()
+        sweep = self.foresight.sweep(self.phase)
+        if sweep and sweep.is_done and not self.phase.is_plain:
+            return float(sweep.rates[recommended_in(sweep)])
+        return (yield from recommended_rate(self.phase))
+
+    # Moving through the steps
 
     def select(self, step: int, run: Run | None = None) -> None:
-        """A step of the run that is shown, or of another racer."""
-        wanted, run = self._wanted(), run or self.run
-        self._set_clock(max(0, min(step, run.last_step)) * self._ticks(run))
+        """A step of the run that is shown, or of another racer. Unused changes come along."""
+        unused = self.recipe.differences(self.run.phase_at(self.step).recipe)
+        self._race.select(step, run or self.run)
         self._pending = None
-        if wanted:
-            self.tune(**wanted)
+        if unused:
+            self.tune(**unused)
 
     def forward(self, count: int = MAX_STEPS) -> None:
-        """Replay recorded steps, then take new ones."""
+        """Replay the steps that were rewound, then take new ones."""
         self.commit()
-        clock = (self.step + count) * self._ticks(self.run)
-        for run in self.runs:
-            run.advance(clock // self._ticks(run) - run.last_step)
-        ends = [run.last_step * self._ticks(run) if run.ending else clock for run in self.runs]
-        self._set_clock(min(clock, max(ends)))
+        self._race.forward(count)
 
     def finish(self) -> None:
         while not self.ending:
@@ -159,24 +188,29 @@ class Session:
         """Lift the step limit if that is what ended the run, and say whether steps remain."""
         if self.ending is Ending.LIMIT:
             for run in self.runs:
-                limit = min(run.last_step + self._extension, MAX_STEPS)
                 if run.ending is Ending.LIMIT:
+                    limit = min(run.last_step + self._first_limit, MAX_STEPS)
                     run.branch(run.last_step, run.phase.recipe.but(max_iter=limit))
-            self._set_clock(self._clock)
+            self._race.choose_again()
         return not self.ending
 
     def renew_step_limit(self) -> None:
-        """A new minimum is as far away as the first one was, so allow as many steps again."""
-        limit = min((1 - -self.step // self._extension) * self._extension, MAX_STEPS)
+        """Allow at least as many steps from here as were allowed from the start."""
+        rounds = ceil(self.step / self._first_limit) + 1
+        limit = min(rounds * self._first_limit, MAX_STEPS)
         if self.recipe.steps is None and limit > self.recipe.max_iter:
             self.tune(max_iter=limit)
 
+    # Changing the run
+
     def tune(self, **values: Any) -> None:
         """Change settings from the selected step on. While rewound, going on will branch."""
-        recorded, recipe = self.run.phase_at(self.step), self.recipe.but(**values)
-        if any(values.get(name) is not None for name in ("tol", "max_iter")):
-            recipe = recipe.but(steps=None)
-        self._pending = None if recipe == recorded.recipe else recorded.then(self.step, recipe)
+        self._refuse_if_recorded()
+        recipe = self.recipe.but(**values)
+        if values.get("tol") is not None or values.get("max_iter") is not None:
+            recipe = recipe.but(steps=None)  # a fixed number of steps would ignore them
+        as_taken = self.run.phase_at(self.step)
+        self._pending = None if recipe == as_taken.recipe else as_taken.then(self.step, recipe)
         if not self.rewound:
             self.commit()
 
@@ -184,50 +218,62 @@ class Session:
         """Branch, if a setting has changed. A race becomes the one run that was shown."""
         if self._pending is None:
             return
-        for run in self.runs:
-            if run is not self.run or self.rewound:
-                self._keep_trace(run)
-        self._note_choices(self._pending.recipe, self.run.phase_at(self.step).recipe)
-        self.run.branch(self.step, self._pending.recipe)
-        self.runs, self.varied, self._pending, self._current = [self.run], "", None, None
-        self._set_clock(self.step)
+        run = self.run
+        for other in self.runs:
+            if other is not run or self.rewound:
+                self._keep_trace(other)
+        self._drop_outdated_reasons(self._pending.recipe, run.phase_at(self.step).recipe)
+        run.branch(self.step, self._pending.recipe)
+        self._watch(Race([run], step=self.step))
 
     def restart(self, **values: Any) -> None:
-        """Start again with the current settings; a race stays a race."""
+        """Start again with the current settings, and any that are given. A race stays a race."""
         if self.is_race and not self.will_branch and self.varied not in values:
             self._begin([run.phases[0].recipe.but(**values) for run in self.runs], self.varied)
         else:
             self.start_alone(**values)
 
     def start_alone(self, **values: Any) -> None:
-        old, before = self.runs, self.recipe
-        self._begin([before.but(**values)], "")
-        self._note_choices(self.recipe, before)
-        if len(old) == 1:
-            self._keep_trace(old[0])
-        if (self.recipe.cost, self.recipe.hold) != (before.cost, before.hold):
+        if values:
+            self._refuse_if_recorded()
+        old_runs = self.runs
+        before = self.recipe
+        self._begin([before.but(**values)])
+        self._drop_outdated_reasons(self.recipe, before)
+        if len(old_runs) == 1 and not before.recording:
+            self._keep_trace(old_runs[0])
+        if self.recipe.cost != before.cost or self.recipe.hold != before.hold:
             self.traces.clear()  # their costs are of another kind
 
-    def race(self, varied: str, values: list[Any]) -> None:
-        """Start again with a run for each value. Unless α is what varies, each gets its best."""
-        given = self.recipe.differences(Recipe()) | {varied: values}
-        if varied != "lr":
-            given.pop("lr", None)
-        if varied == "momentum" and self.recipe.method.reads != varied:
-            given["optimizer"] = "momentum"
-        plan = Plan(given | {"standardize": self.recipe.standardize}, varied)
-        recipes, reasons = plan.settle(self._source)
+    def race(self, varied: str, values: list[Any]) -> Work[None]:
+        """Start again with a run for each value. Unless α is what varies, each gets its own."""
+        self._refuse_if_recorded()
+        given = self.recipe.differences(Recipe())
+        given["standardize"] = self.recipe.standardize
+        given.pop("lr", None)
+        given[varied] = values
+        tuned = optimizers_tuned_by(varied)
+        if tuned and self.recipe.optimizer not in tuned:
+            given["optimizer"] = tuned[0]
+        recipes, reasons = yield from Plan(given, varied).settle(self._source)
         self._begin(recipes, varied)
         self.reasons = self.reasons._replace(rate=reasons.rate)
         self.traces.clear()
 
-    def toggle_standardize(self) -> None:
+    def toggle_standardize(self) -> Work[None]:
         """Restart in the other bowl. Going to the round one, drop an α that would fail there."""
-        phase = Phase.opening(self.data, self.recipe.but(standardize=not self.recipe.standardize))
-        recipe = phase.recipe
-        suits = phase.is_plain and forecast(phase).converges_within(recipe.max_iter)
-        rate = round_bowl_rate(phase) if recipe.standardize and not suits else recipe.lr
-        self.start_alone(standardize=recipe.standardize, lr=rate)
+        self._refuse_if_recorded()
+        if self.recipe.standardize:
+            self.start_alone(standardize=False)
+        else:
+            recipe = yield from standardized(self.phase)
+            self.start_alone(standardize=True, lr=recipe.lr)
+
+    def follow_advice(self) -> None:
+        """Start the very run that the advice promises."""
+        if self.advice is None:
+            raise InputError("There is no advice to follow.")
+        self.start_alone(**self.advice.recipe.differences(self.recipe))
 
     def fit_by_hand(self, slope: float, intercept: float) -> None:
         """Start from this line, and keep it to compare with where descent goes."""
@@ -239,58 +285,33 @@ class Session:
             self.predicted_at = x_values(self.data, values["predict"])
         self.display = replace(self.display, **values)
 
-    def _begin(self, recipes: list[Recipe], varied: str) -> None:
-        self.runs = [Run(self._source, recipe) for recipe in recipes]
+    def _begin(self, recipes: list[Recipe], varied: str = "") -> None:
+        self._watch(Race.of(self._source, recipes, varied))
         if recipes[0].start != self.guess:
             self.guess = None
-        self.varied = varied
-        self._pending = self._current = None
-        self._favourite = max(self.runs, key=_expected_length) if varied else self.runs[0]
-        self._set_clock(0)
 
-    def _ticks(self, run: Run) -> int:
-        """How much of the race's clock one step takes. An epoch is the same time for all."""
-        if not self.is_race:
-            return 1
-        epoch = 1
-        for steps in {racer.phases[0].steps_per_epoch for racer in self.runs}:
-            epoch *= steps
-        return epoch // run.phases[0].steps_per_epoch
+    def _watch(self, race: Race) -> None:
+        self._race = race
+        self._pending = None
+        self._current = None
 
-    def _set_clock(self, clock: int) -> None:
-        """The run shown is the one with the finest steps of those that are still going."""
+    def _lacks_advice(self) -> bool:
+        if self.is_race or self.foresight.has_advised(self.phase):
+            return False
+        return self.foresight.is_advising(self.phase) or self.diagnosis().needs_advice
 
-        def merit(run: Run) -> tuple[float, int, bool]:
-            end = run.last_step * self._ticks(run) if run.ending else inf
-            return inf if end > clock else end, -self._ticks(run), run is self._favourite
+    def _refuse_if_recorded(self) -> None:
+        if self.phase.is_recorded:
+            raise InputError("This run was recorded, so its settings and points cannot change.")
 
-        self._clock = clock
-        self.run = max(self.runs, key=merit)
-        self.step = self.step_of(self.run)
-
-    def _wanted(self) -> dict[str, Any]:
-        return self.recipe.differences(self.run.phase_at(self.step).recipe) if self._pending else {}
-
-    def _note_choices(self, new: Recipe, old: Recipe) -> None:
+    def _drop_outdated_reasons(self, new: Recipe, old: Recipe) -> None:
         """What the user has changed is no longer ours to explain."""
-        changed = new.differences(old)
+        changed = set(new.differences(old))
         self.reasons = Reasons(
-            "" if "standardize" in changed else self.reasons.standardized,
-            "" if changed.keys() - {"tol", "stop", "edits", "start"} else self.reasons.rate,
+            standardized="" if "standardize" in changed else self.reasons.standardized,
+            rate="" if changed - _LEAVE_ALPHA_ALONE else self.reasons.rate,
         )
 
     def _keep_trace(self, run: Run) -> None:
-        if run.last_step:
-            first, last = run.phases[0].recipe, run.phase_at(run.last_step - 1).recipe
-            label = "α " + "→".join(dict.fromkeys(brief(one.lr, 3) for one in (first, last)))
-            if last.method.steer:
-                label = f"{last.optimizer} {label}"
-            if last.batch_size:
-                label = f"batch {last.batch_size} {label}"
-            end = outcome(run) if run.ending else f"left at {run.last_step:,}"
-            self.traces.append(Trace(Curve.of(run, run.last_step), label, end))
-
-
-def _expected_length(run: Run) -> float:
-    phase = run.phases[0]
-    return min(forecast(phase).steps if phase.is_plain else inf, phase.recipe.length)
+        if run.last_step > 0:
+            self.traces.append(Trace.of(run))

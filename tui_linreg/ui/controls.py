@@ -6,11 +6,11 @@ from typing import Any
 
 from textual.app import App
 
-from ..analysis.trial import recommended_plain_rate
 from ..charts.axis import round_up
 from ..engine.dataset import Range
 from ..errors import InputError
 from ..formatting import brief
+from ..progress import finish
 from ..session.loading import Request
 from ..session.nudges import next_rate, next_tolerance, rates_to_race
 from ..session.pacing import next_speed
@@ -78,10 +78,10 @@ class Controls:
         self.session.tune(lr=next_rate(self.session.recipe.lr, up))
 
     def use_best_rate(self) -> None:
-        if self.session.phase.is_plain:
-            self.set("lr", recommended_plain_rate(self.session.phase))
-        else:
-            self.player.after_sweep = lambda lr: self.app.call_later(self.act, ("set", "lr", lr))
+        self.set("lr", finish(self.session.recommended_rate()))
+
+    def follow_advice(self) -> None:
+        self.player.restart(lambda session: session.follow_advice())
 
     def toggle_race(self) -> None:
         if self.session.is_race:

@@ -59,7 +59,7 @@ GROUPS = {
         Key("plus,equals_sign,add", "+ =", "Raise α", ("change_rate", True)),
         Key("minus,subtract", "-", "Lower α", ("change_rate", False)),
         _letter("a", "Type an exact α", "ask", "lr"),
-        _letter("f", "Jump to a fast α", "use_best_rate"),
+        _letter("f", "Use the recommended α", "use_best_rate"),
         _letter("c", "Compare learning rates", "toggle_race"),
         Key("right_square_bracket", "]", "Loosen the tolerance", ("change_tolerance", True)),
         Key("left_square_bracket", "[", "Tighten the tolerance", ("change_tolerance", False)),
@@ -67,6 +67,7 @@ GROUPS = {
         _letter("s", "Next stopping rule", "cycle", "stop"),
         _letter("z", "Standardize x, or undo it", "cycle", "standardize"),
         _letter("b", "Type the starting line", "ask", "start"),
+        Key("", "", "Follow the advice", ("follow_advice",)),
         Key("", "", "Race the optimizers", ("set", "optimizer", "gd,momentum,rmsprop,adam")),
     ),
     "View": (

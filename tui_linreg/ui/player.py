@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Protocol
 
 from ..session.editing import Editor
+from ..session.foresight import Thought
 from ..session.lessons import Lesson
 from ..session.pacing import auto_speed
 from ..session.session import Session
@@ -37,7 +38,6 @@ class Player:
         self.session, self.lesson, self.editor = session, lesson, Editor(session)
         self.mode = Mode.WATCH
         self.playing = not (paused or session.ending)
-        self.after_sweep: Callable[[float], object] | None = None  # told the best α
         session.hides_answer = lesson is not None
         self._goal: int | None = None  # a step to hurry to and pause at
         self._owed = 0.0  # the part of a step that is due
@@ -136,21 +136,13 @@ class Player:
 
     def _think(self, stage: Stage, deadline: float) -> bool:
         """Run ahead or sweep until the deadline, and say whether there was anything to do."""
-        session, has_worked = self.session, False
         while perf_counter() < deadline:
-            wants_sweep = session.display.pane == "rates" or self.after_sweep is not None
-            trial = session.foresight.work(session.run, session.phase, wants_sweep)
-            sweep = session.foresight.sweep(session.phase) if self.after_sweep else None
-            if self.after_sweep and sweep and (sweep.is_done or sweep.arrived.any()):
-                then, self.after_sweep = self.after_sweep, None
-                then(float(sweep.rates[sweep.best]))
-            elif trial is None:
-                return has_worked
-            elif not trial.is_done:
-                has_worked = True
-                continue
-            stage.show()
-            return True
+            thought = self.session.look_ahead(wants_sweep=self.session.display.pane == "rates")
+            if thought is Thought.IDLE:
+                return False
+            if thought is Thought.NEWS:
+                stage.show()
+                break
         return True
 
     async def _quiet_moment(self, stage: Stage, due: float) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..engine.recipe import RUN_SETTINGS
-from ..engine.stopping import Status
+from ..engine.endings import Status
+from ..engine.recipe import OPTIMIZER_SETTINGS, RUN_SETTINGS
 from ..formatting import brief
 from ..output.command import command_for
+from ..progress import finish
 from ..reading import READING_SETTINGS, Source
 from ..session.display import DISPLAY_SETTINGS
 from ..session.loading import Request
 from ..session.plan import SETTINGS, Plan
-from ..session.session import Session
 from ..settings import Setting
 from .player import Player
 
@@ -31,8 +31,10 @@ class Tuning:
             return getattr(self._request.selection, name)
         session = self._session
         if name == session.varied:
-            return tuple(getattr(run.phase.recipe, name) for run in session.runs)
-        return getattr(session.recipe if name in RUN_SETTINGS else session.display, name)
+            return tuple(run.phase.recipe.value_of(name) for run in session.runs)
+        if name in RUN_SETTINGS:
+            return session.recipe.value_of(name)
+        return getattr(session.display, name)
 
     def text_of(self, name: str) -> str:
         value = self.value_of(name)
@@ -89,12 +91,12 @@ class Tuning:
         if name in DISPLAY_SETTINGS:
             session.show(**values)
         elif plan.varied:
-            self._player.restart(lambda one: one.race(name, plan.given[name]))
+            self._player.restart(lambda one: finish(one.race(name, plan.given[name])))
         elif name == "standardize":
             if values[name] != session.recipe.standardize:
-                self._player.restart(Session.toggle_standardize)
+                self._player.restart(lambda one: finish(one.toggle_standardize()))
         else:
-            if name in ("momentum", "betas") and session.recipe.method.reads != name:
+            if name in OPTIMIZER_SETTINGS and name not in vars(session.recipe.tuning):
                 values["optimizer"] = plan.given["optimizer"]
             # Nothing out where a run has diverged to is worth going on from.
             is_lost = session.ending.status is Status.DIVERGED and setting.group != "Stopping"

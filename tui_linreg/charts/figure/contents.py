@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...engine.stopping import Status
+from ...engine.endings import Status
+from ...session.foresight import Thought
 from ...session.session import Session
 from ..catalogue import describe
 from ..scene import Chart
@@ -29,7 +30,7 @@ def contents_of(session: Session, names: list[str], as_on_screen: bool = False) 
 
 
 def _finish_the_sweep(session: Session) -> None:
-    while session.foresight.work(session.run, session.phase, wants_sweep=True):
+    while session.foresight.sweep_rates(session.phase) is Thought.BUSY:
         pass
 
 

@@ -1,19 +1,22 @@
 """The diagnosis in full, the short form for small screens, and a lesson's text."""
 
-from ...analysis.diagnosis import Behaviour, Diagnosis, Fix, figures, outcome
-from ...analysis.trial import recommended_plain_rate
-from ...charts.scene import RACER_INKS, Ink
+from ...analysis.advice import Advice, Remedy, plain_outcome
+from ...analysis.diagnosis import Behaviour, Diagnosis
+from ...analysis.figures import Fact, figures, rate_figures
+from ...analysis.wording import outcome
+from ...charts.scene import Ink, racer_ink
 from ...charts.terminal.picture import Line, Picture, Span, flow, paragraph
-from ...engine.stopping import Ending
+from ...engine.endings import Ending, Status
+from ...engine.recipe import RUN_SETTINGS
 from ...formatting import brief
-from ...output.report import describe_choices, describe_data, describe_predictions
+from ...output.report import NOTHING_HELPS, describe_choices, describe_data, describe_predictions
 from ...session.session import Session
-from ...settings import MAX_STEPS
 from ..keys import label_of
 from ..player import Player
 from .base import Banner, Pane
 
 _INKS = {
+    Behaviour.STARTING: Ink.POINT,
     Behaviour.DESCENDING: Ink.POINT,
     Behaviour.AT_MINIMUM: Ink.GOOD,
     Behaviour.WITHIN_TOLERANCE: Ink.GOOD,
@@ -38,10 +41,8 @@ class DiagnosisPane(Pane):
         diagnosis = session.diagnosis()
         numbers = figures(session.phase, session.current.at, diagnosis, session.display.names)
         if session.is_race:
-            lines, numbers = (
-                _standings(session, verbose=True),
-                numbers[:3] * (session.varied == "lr"),
-            )
+            lines = _standings(session, verbose=True)
+            numbers = rate_figures(session.phase) if session.varied == "lr" else []
         else:
             lines = paragraph(*_verdict(session, diagnosis), width=width)
         lines += [()] * max(0, _VERDICT_LINES - len(lines))
@@ -102,24 +103,38 @@ def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
             go = f"Press {label_of('toggle_play')} to let descent go on from it."
             return [(f"{text}.", Ink.OTHER), (go, Ink.TEXT)]
         spans.append((f"{text}; descent's has {brief(step.at.cost)}.", Ink.OTHER))
-    return [*spans, (_advice(session, diagnosis.fix), Ink.LINE)]
+    if diagnosis.needs_advice and session.advice:
+        spans.append((_how_to_follow(session, session.advice), Ink.LINE))
+    elif diagnosis.needs_advice and session.foresight.has_advised(session.phase):
+        spans.append((NOTHING_HELPS, Ink.MUTED))
+    return spans
 
 
-def _advice(session: Session, fix: Fix | None) -> str:
-    if fix is Fix.RATE:
-        value = (
-            f", {brief(recommended_plain_rate(session.phase))}" if session.phase.is_plain else ""
-        )
-        return f"Press {label_of('use_best_rate')} for a better α{value}."
-    if fix is Fix.STANDARDIZE:
+def _how_to_follow(session: Session, advice: Advice) -> str:
+    """A key where one does all that was tried, and otherwise the palette."""
+    changes = advice.recipe.differences(session.recipe)
+    if advice.remedy == Remedy(standardize=True) and "max_iter" not in changes:
         return f"Press {label_of('cycle', 'standardize')} to standardize x."
-    if fix is Fix.TIGHTEN:
-        return f"Press {label_of('change_tolerance', False)} to tighten it."
-    if fix is Fix.SCHEDULE:
-        larger = " or a larger batch" * bool(session.phase.batches)
-        return f"A schedule{larger} in the settings ({label_of('show_settings')}) calms it."
-    can_go_on = fix and session.ending is Ending.LIMIT and session.step < MAX_STEPS
-    return f"Press {label_of('toggle_play')} to go on past the limit." if can_go_on else ""
+    if list(changes) == ["lr"] and advice.remedy.recommended_rate:
+        text = f"Press {label_of('use_best_rate')} for the recommended α, {brief(changes['lr'])}"
+        restarts_itself = session.ending.status is Status.DIVERGED
+        if restarts_itself or session.step == 0 or _would_arrive_from_here(session, advice):
+            return f"{text}."
+        return f"{text}, and {label_of('player.restart')} to restart."
+    can_go_on = session.ending is Ending.LIMIT and not session.recipe.schedule.decays
+    if list(changes) == ["max_iter"] and can_go_on:
+        return f"Press {label_of('toggle_play')} to go on past the limit."
+    settings = [
+        f"{RUN_SETTINGS[name].label} {RUN_SETTINGS[name].briefly(value)}"
+        for name, value in changes.items()
+    ]
+    restart = f"With {' and '.join(settings)}" if settings else "From the start"
+    return f"{restart}, it {advice.promise}: choose “Follow the advice” after Ctrl+P."
+
+
+def _would_arrive_from_here(session: Session, advice: Advice) -> bool:
+    phase = session.phase.then(session.step, advice.recipe)
+    return phase.is_plain and plain_outcome(phase, session.current.line).converges
 
 
 def _standings(session: Session, verbose: bool) -> list[Line]:
@@ -136,11 +151,11 @@ def _standings(session: Session, verbose: bool) -> list[Line]:
             cost = f"{phase.recipe.cost_function.symbol} {brief(racer.position(step).cost)}"
             shown = "  ← shown" if racer is session.run else ""
             name, state = f"{name:<22}", f"{state:<24} {cost}{shown}"
-        lines.append(((name + " ", RACER_INKS[number]), (state, Ink.TEXT)))
+        lines.append(((name + " ", racer_ink(number)), (state, Ink.TEXT)))
     return lines
 
 
-def _in_columns(numbers: list[tuple[str, str]], width: int) -> list[Line]:
+def _in_columns(numbers: list[Fact], width: int) -> list[Line]:
     """The short figures two to a line, and the exact line and the distance on their own."""
     size = max((len(name) for name, _ in numbers), default=0) + 2
     items = [((name.ljust(size), Ink.MUTED), (text.ljust(14), Ink.TEXT)) for name, text in numbers]

@@ -17,7 +17,7 @@ _PANE_HINTS: dict[str | None, list[Hint]] = {
     "fit": [("residuals", [("cycle", "residuals")], 4)],
     "cost": [("scale", [("cycle", "cost_scale")], 4)],
     "surface": [("view", [("cycle", "surface")], 4)],
-    "rates": [("best α", [("use_best_rate",)], 4)],
+    "rates": [("recommended α", [("use_best_rate",)], 4)],
 }
 
 

@@ -15,8 +15,8 @@ from ...charts.terminal.picture import (
     text_of,
     width_of,
 )
+from ...engine.endings import Status
 from ...engine.recipe import RUN_SETTINGS
-from ...engine.stopping import Status
 from ...formatting import brief, counted
 from ...session.nudges import tolerance_base
 from ...session.pacing import speed_label
@@ -96,7 +96,7 @@ def _run_items(player: Player) -> list[Item]:
     items = [
         (((text.ljust(_STATE_WIDTH), ink),), ("toggle_play",)),
         item("step", f"{session.step:>{len(limit)},}", "ask_step"),
-        item("α", brief(recipe.lr), "ask", "lr", ink=Ink.BAD if is_red else Ink.STRONG),
+        item("α", _rate(session), "ask", "lr", ink=Ink.BAD if is_red else Ink.STRONG),
     ]
     items[1] = (*items[1][0], (f" / {limit}", Ink.MUTED)), items[1][1]
     if session.phase.batches:
@@ -105,11 +105,18 @@ def _run_items(player: Player) -> list[Item]:
         items.append(item("tol", _tolerance(session), "ask", "tol"))
     items.append(item("speed", speed_label(session.display.speed), "ask", "speed"))
     for name in _IF_CHANGED:
-        setting, value = RUN_SETTINGS[name], getattr(recipe, name)
+        setting, value = RUN_SETTINGS[name], recipe.value_of(name)
         if value != setting.default:
             shown = session.display.names[value == "b"] if name == "hold" else setting.text(value)
             items.append(item(name.removesuffix("_size"), shown, "ask", name))
     return items
+
+
+def _rate(session: Session) -> str:
+    if not session.phase.is_recorded:
+        return brief(session.recipe.lr)
+    rate = session.current.rate
+    return "not known" if rate is None else brief(rate)
 
 
 def _unfinished_state(player: Player) -> Span:

@@ -101,6 +101,9 @@ def _rate_mark(session: Session, step: int, has_room: bool) -> str:
     is_turn = phase.first == step
     if not has_room:
         return " ◆" if is_turn and step else ""
-    if not (is_turn or phase.recipe.schedule.decays):
+    if not (is_turn or phase.rate_at(step) != phase.rate_at(step - 1)):
         return ""
-    return f" {'◆' if is_turn and step else ' '}{brief(phase.rate_at(step), 3)}"
+    rate = phase.rate_at(step)
+    if rate is None:
+        return ""
+    return f" {'◆' if is_turn and step else ' '}{brief(rate, 3)}"
