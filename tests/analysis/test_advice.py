@@ -86,6 +86,7 @@ def test_followed_literally_advice_does_what_it_promised_and_never_harms():
         ("--lr 0.03 --steps 100", "--lr 0.0229", "ends with MSE"),
         ("--lr 0.03 --steps 200000", "--lr 0.0229", "ends with MSE about"),
         ("--lr 0.001 --batch-size 1 --steps 100001", "--steps 100000 --schedule cosine", "ends"),
+        ("--lr 0.1 --batch-size 4 --steps 1", "--lr 0.0", "ends with MSE"),
         ("--lesson unscaled", "--lr 0.1 --standardize", "converges"),
         ("--lesson false-convergence", "--lr 0.1 --standardize", "converges"),
         ("--lr 0.5 --standardize --optimizer adam --max-iter 3", "--lr ", "ends with MSE"),
@@ -103,6 +104,10 @@ def test_more_steps_are_not_advised_for_a_method_that_only_hovers():
     line = "--optimizer rmsprop --lr 0.5 --max-iter 2000"
     assert "--max-iter" not in advice_in(run(line))[0]
     assert check_the_promise(line)
+
+
+def test_rmsprop_that_swaps_sides_at_a_level_cost_is_hovering():
+    assert fit(X, Y, optimizer="rmsprop").to_dict()["verdict"] == "hovering"
 
 
 def test_it_says_when_nothing_simple_helps():

@@ -191,10 +191,11 @@ def _hovering(case: _Case) -> Diagnosis | None:
     trend = case.trend
     earlier, later = usual_levels(case.run.positions(sampled_steps(phase.first, case.step)).excess)
     # RMSProp can swap sides at every step, at a cost that never changes.
-    swaps_sides = trend.circles_the_minimum and later > earlier / 2
+    is_level = abs(trend.now - trend.then) < trend.average / 10
+    swaps_sides = trend.circles_the_minimum and (is_level or later > earlier / 2)
     is_restless = trend.is_bumpy or swaps_sides
     is_at_the_minimum = trend.circles_the_minimum or not case.is_material(trend.average)
-    is_settling = not is_noisy and later <= earlier / 30
+    is_settling = not (is_noisy or is_level) and later <= earlier / 30
     is_growing = later > 10 * earlier and case.is_material(later)
     if not (is_restless and is_at_the_minimum) or is_settling or is_growing:
         return None

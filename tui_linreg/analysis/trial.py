@@ -67,7 +67,8 @@ class Trial:
             self._line = np.full(len(rates), line[0]), np.full(len(rates), line[1])
             self._rate = rates
             self._slice = _SLICE_OF_A_SWEEP
-        self._sampled_steps = sampled_steps(phase.first, self.last)
+        # Never the first step, whose cost is the same for every α.
+        self._sampled_steps = sampled_steps(min(phase.first + 1, self.last), self.last)
         self._samples = np.tile(self.excess, (len(self._sampled_steps), 1))
 
     @classmethod
