@@ -1,4 +1,4 @@
-"""The charts by name. Each is one panel or several."""
+"""The charts by name. A name may stand for a pair of charts."""
 
 from collections.abc import Callable
 

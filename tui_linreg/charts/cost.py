@@ -1,82 +1,145 @@
 """The cost by step."""
 
 from math import ceil, floor
+from typing import NamedTuple
 
 import numpy as np
 
 from ..descent import Floats
 from ..formatting import brief
-from ..session.curves import Curve
 from ..session.display import COST_SCALES
 from ..session.session import Session
-from .axis import LARGEST, round_up
-from .scene import Chart, Ink, Layer, Markers, Path, Rule, Scale
-from .series import all_series
+from .axis import LARGEST, TINY, least_visible_cost, round_up
+from .scene import Chart, Ink, Layer, Markers, Note, Path, Rule, Scale
+from .series import Series, all_series
 
-_RESOLUTION = 1e-32  # of a typical cost: a float's precision, squared. Log scales stop there.
-_MOST_CHANGES = 40
+_MOST_CHANGE_MARKERS = 40
+_FEWEST_DECADES = 2
+_FEWEST_STEPS = 10
+_ROUND_LENGTHS = (1, 2, 4, 6, 10)
+_ROUND_HEIGHTS = (1, 2, 4, 5, 10)
+
+
+class _CostScale(NamedTuple):
+    """How a cost becomes a height on the chart."""
+
+    is_log: bool
+    is_above_lowest: bool  # it plots the cost minus the lowest possible
+    least_on_log: float
+
+    def heights(self, costs: Floats, above_lowest: Floats) -> Floats:
+        """Both are given, as subtracting the lowest here would lose the last digits."""
+        values = above_lowest if self.is_above_lowest else costs
+        least = self.least_on_log if self.is_log else 0
+        values = np.nan_to_num(values, nan=LARGEST).clip(least, LARGEST)
+        return np.log10(values) if self.is_log else values
+
+    def height_of_level(self, cost: float, lowest: float) -> float | None:
+        """None if the scale has no place for it, as a log scale has none for zero."""
+        plotted = cost - lowest if self.is_above_lowest else cost
+        if self.is_log and plotted <= 0:
+            return None
+        return float(self.heights(np.array([cost]), np.array([cost - lowest]))[0])
 
 
 def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Chart]:
-    recipe, problem, at = session.recipe, session.phase.problem, session.current.at
-    symbol, lowest = recipe.cost_function.symbol, problem.bowl.lowest_cost
-    scale = session.display.cost_scale or usual_scale
-    is_excess, is_log = scale == "above-minimum", scale != "linear"
-    least = max(_RESOLUTION * problem.typical_cost, 1e-320)
+    """`usual_scale` applies unless the user has chosen one."""
+    scale_name = session.display.cost_scale or usual_scale
+    scale = _CostScale(
+        is_log=scale_name != "linear",
+        is_above_lowest=scale_name == "above-minimum",
+        least_on_log=least_visible_cost(session.phase.problem.typical_cost),
+    )
+    rules, notes = _levels(session, scale)
+    paths = [_path(series, scale, session.by_epochs) for series in all_series(session)]
+    # The changes go under the run's own curve, which is the last.
+    layers: list[Layer] = [*rules, *paths[:-1], *_changes(session, scale), paths[-1]]
 
-    def height(values: Floats) -> Floats:
-        values = np.nan_to_num(values, nan=LARGEST).clip(least if is_log else 0, LARGEST)
-        return np.log10(values) if is_log else values
+    # Past runs do not stretch the axes: one that diverged would flatten all the rest.
+    framed = [path for path in paths if path.is_main or not path.is_lettered]
+    heights = np.concatenate([[rule.at for rule in rules], *(path.y for path in framed)])
+    longest = max(float(path.x[-1]) for path in framed)
+    chart = Chart(
+        title=f"Cost · {COST_SCALES[scale_name]}",
+        x=_x_scale(session, longest),
+        y=_y_scale(heights, scale, session.recipe.cost_function.symbol),
+        layers=layers,
+        headlines=_headlines(session, scale),
+        notes=tuple(notes),
+        glyph="●",
+    )
+    return [chart]
 
-    def place(curve: Curve) -> tuple[Floats, Floats]:
-        across = curve.epochs if session.by_epochs else curve.steps.astype(np.float64)
-        return across, height(curve.excess if is_excess else curve.cost)
 
-    layers: list[Layer] = []
-    notes, framed, longest = [], [], 0.0
-    levels = [] if session.hides_answer else [(lowest, f"lowest {brief(lowest)}", Ink.GOOD)]
+def _path(series: Series, scale: _CostScale, by_epochs: bool) -> Path:
+    curve = series.curve
+    x = curve.epochs if by_epochs else curve.steps.astype(np.float64)
+    y = scale.heights(curve.cost, curve.excess)
+    return Path(x, y, series.ink, series.label, series.outcome, series.head, series.is_live)
+
+
+def _levels(session: Session, scale: _CostScale) -> tuple[list[Rule], list[Note]]:
+    """The lowest cost and the tolerance: each as a line or, if it cannot be drawn, as a note."""
+    recipe = session.recipe
+    lowest = session.phase.problem.bowl.lowest_cost
+    levels = []
+    if not session.hides_answer:
+        levels.append((lowest, f"lowest {brief(lowest)}", Ink.GOOD))
     if recipe.tol is not None and recipe.stop == "mse":
         levels.append((recipe.tol, "tolerance", Ink.WARN))
-    for level, text, ink in levels:
-        if level >= lowest and (level - lowest * is_excess > 0 or not is_log):
-            framed.append(height(np.array([level - lowest * is_excess])))
-            layers.append(Rule(float(framed[-1][0]), ink, text))
-        else:
-            notes.append(("tolerance < lowest" if level < lowest else text, ink))
-    for one in all_series(session):
-        x, y = place(one.curve)
-        layers.append(Path(x, y, one.ink, one.label, one.outcome, one.head, one.is_live))
-        if one.is_live or not one.head:  # past runs may fall outside the axes
-            framed.append(y)
-            longest = max(longest, float(x[-1]))
-    turns = np.array(
-        [turn for turn in session.run.phase_starts[1:][-_MOST_CHANGES:] if turn <= session.step]
-    )
-    if len(turns) and not session.is_race:
-        there = session.run.positions(turns)
-        heights = height(there.excess if is_excess else there.cost)
-        layers.insert(-1, Markers(turns.astype(np.float64), heights, "◆", Ink.OTHER))
 
-    heights = np.concatenate(framed)
-    name = f"{symbol} − lowest" if is_excess else symbol
-    if is_log:
-        high = ceil(heights.max())
-        y_scale = Scale((min(floor(heights.min()), high - 2), high), name, is_log=True)
-    else:
-        top = round_up(max(float(heights.max()), 1e-300), (1, 2, 4, 5, 10)) if heights.any() else 1
-        y_scale = Scale((0.0, top), name, is_anchored=True)
+    rules, notes = [], []
+    for cost, label, ink in levels:
+        height = scale.height_of_level(cost, lowest)
+        if cost < lowest:
+            notes.append(("tolerance < lowest", ink))
+        elif height is None:
+            notes.append((label, ink))
+        else:
+            rules.append(Rule(height, ink, label))
+    return rules, notes
+
+
+def _changes(session: Session, scale: _CostScale) -> list[Markers]:
+    """The steps so far at which a setting was changed."""
+    latest = session.run.phase_starts[1:][-_MOST_CHANGE_MARKERS:]
+    steps = np.array([step for step in latest if step <= session.step])
+    if session.is_race or len(steps) == 0:
+        return []
+    there = session.run.positions(steps)
+    heights = scale.heights(there.cost, there.excess)
+    return [Markers(steps.astype(np.float64), heights, "◆", Ink.OTHER)]
+
+
+def _x_scale(session: Session, longest: float) -> Scale:
     if session.by_epochs:
-        x_scale = Scale(
-            (0.0, round_up(max(longest, 1), (1, 2, 4, 6, 10))), "epoch", is_anchored=True
-        )
-    else:
-        longest = max(longest, *(run.last_step for run in session.runs))
-        last = min(round_up(max(10, longest), (1, 2, 4, 6, 10)), max(recipe.length, longest, 1))
-        x_scale = Scale((0.0, last), "step", is_whole=True, is_anchored=True)
-    cost = f"{symbol} = {brief(at.cost, 7)}"
-    headlines: tuple[str, ...] = () if session.is_race else (cost,)
-    if is_excess and headlines:
-        excess = brief(at.excess, 5)
-        headlines = (f"{excess} above, at {cost}", f"{excess} above")
-    title = f"Cost · {COST_SCALES[scale]}"
-    return [Chart(title, x_scale, y_scale, layers, headlines, Ink.LINE, tuple(notes), glyph="●")]
+        last = round_up(max(longest, 1), _ROUND_LENGTHS)
+        return Scale((0.0, last), "epoch", is_anchored=True)
+    longest = max(longest, *(run.last_step for run in session.runs))
+    round_length = round_up(max(longest, _FEWEST_STEPS), _ROUND_LENGTHS)
+    farthest_possible = max(session.recipe.length, longest, 1)
+    last = min(round_length, farthest_possible)
+    return Scale((0.0, last), "step", is_whole=True, is_anchored=True)
+
+
+def _y_scale(heights: Floats, scale: _CostScale, symbol: str) -> Scale:
+    label = f"{symbol} − lowest" if scale.is_above_lowest else symbol
+    highest = float(heights.max())
+    if scale.is_log:
+        top = ceil(highest)
+        bottom = min(floor(heights.min()), top - _FEWEST_DECADES)
+        return Scale((bottom, top), label, is_log=True)
+    if highest == 0:
+        return Scale((0.0, 1.0), label, is_anchored=True)
+    return Scale((0.0, round_up(max(highest, TINY), _ROUND_HEIGHTS)), label, is_anchored=True)
+
+
+def _headlines(session: Session, scale: _CostScale) -> tuple[str, ...]:
+    if session.is_race:
+        return ()
+    at = session.current.at
+    cost = f"{session.recipe.cost_function.symbol} = {brief(at.cost, 7)}"
+    if not scale.is_above_lowest:
+        return (cost,)
+    above = f"{brief(at.excess, 5)} above"
+    return f"{above}, at {cost}", above

@@ -4,81 +4,134 @@ import numpy as np
 
 from ..descent import Floats, predict
 from ..engine.dataset import Range
+from ..engine.walk import Pair
 from ..formatting import within
 from ..session.curves import curve_of
-from ..session.prediction import predictions
+from ..session.prediction import Prediction, predictions
 from ..session.session import Session
-from .axis import padded, staged
-from .scene import Chart, Cloud, Ink, Layer, Markers, Path, Residuals, Scale
-from .series import lately
+from .axis import padded, zoomed
+from .scene import Chart, Cloud, Ink, Layer, Markers, Note, Path, Residuals, Scale
+from .series import recent_part
 
-_MOST_HIGHLIGHTED = 400
+_MOST_BATCH_MARKERS = 400
+_SMALLEST_VISIBLE_GAP = 1 / 40  # of the view; any closer, the exact line would blur the moving one
+_CHEAP_ROOM = 1 / 3  # of the points' span; so little room for the start is kept for the whole run
+_WITHIN_MARGIN = 1 / 20  # of that span; a line that strays so little needs no room of its own
 
 
 def fit_chart(session: Session) -> list[Chart]:
-    data, display, step = session.data, session.display, session.current
-    at, (best_slope, best_intercept) = step.at, session.phase.problem.exact_line
-    asked = predictions(session.phase, step.line, session.predicted_at)
-    x_values = [*data.x_range, *(one.x for one in asked)]
+    data = session.data
+    display = session.display
+    at = session.current.at
+    line = at.slope, at.intercept
+    asked = predictions(session.phase, session.current.line, session.predicted_at)
+
+    x_values = [*data.x_range, *(prediction.x for prediction in asked)]
     x_range = padded(min(x_values), max(x_values), 0.04)
-    ends, y_range = np.array(padded(*x_range, 0.5)), _y_range(session, np.array(x_values))
-
-    def line(slope: float, intercept: float, ink: Ink, label: str, is_main: bool = False) -> Path:
-        heights = predict(ends, slope, intercept)
-        return Path(ends, heights, ink, label, is_main=is_main, is_dashed=not is_main)
-
-    layers: list[Layer] = []
-    is_guessing = session.guess is not None and session.step == 0
-    gap = abs(predict(ends, at.slope - best_slope, at.intercept - best_intercept)).max()
-    # Any closer, the exact line would only blur the moving one.
-    if gap > (y_range[1] - y_range[0]) / 40 and not (session.hides_answer or is_guessing):
-        name = "best line" if session.recipe.hold else "exact line"
-        layers.append(line(best_slope, best_intercept, Ink.MUTED, name))
-    if session.guess and not is_guessing:
-        layers.append(line(*session.guess, Ink.OTHER, "your line"))
-    if display.residuals or is_guessing:
-        layers.append(Residuals(data, at.slope, at.intercept))
+    y_range = _y_range(session, np.array(x_values))
+    # A renderer may widen the axes to suit its ticks, so lines run on well past them.
+    ends = np.array(padded(*x_range, 0.5))
     ink = Ink.BAD if session.phase.is_unstable and not session.hides_answer else Ink.LINE
-    layers += [Cloud(data), line(at.slope, at.intercept, ink, "", is_main=True)]
-    if step.batch is not None and not session.ending:
-        some = step.batch[:_MOST_HIGHLIGHTED]
-        layers.append(Markers(data.x[some], data.y[some], "◆", Ink.OTHER, "this batch"))
-    for one in asked:
-        label = f"y({one.written}) = {within(one.y, data.spread_y / 1e3)}"
-        layers.append(Markers(np.array([one.x]), np.array([one.y]), "✚", Ink.GOOD, label))
-    if chosen := data.point(session.chosen_point):
-        layers.append(Markers(np.array(chosen[:1]), np.array(chosen[1:]), "■", Ink.WARN, "chosen"))
 
-    heights, notes = predict(np.array(x_range), at.slope, at.intercept), []
-    if heights.min() > y_range[1] or heights.max() < y_range[0]:
-        notes.append(
-            ("▲ line above the view" if heights[0] > y_range[1] else "▼ line below the view", ink)
-        )
+    layers = _lines_to_compare(session, ends, y_range)
+    if display.residuals or _is_fitting_by_hand(session):
+        layers.append(Residuals(data, at.slope, at.intercept))
+    layers.append(Cloud(data))
+    layers.append(Path(ends, predict(ends, *line), ink))
+    layers += _markers(session, asked)
+
+    notes = _where_the_line_went(line, x_range, y_range, ink)
     if data.edits:
         notes.append((data.edit_notice, Ink.WARN))
-    title = display.title or "Fit" + (f" · {session.label_of(session.run)}" * session.is_race)
-    x = Scale(x_range, display.x_label or data.origin.x_name)
-    y = Scale(y_range, display.y_label or data.origin.y_name)
-    headline = data.equation(at.slope, at.intercept)
-    return [Chart(title, x, y, layers, (headline,), ink, tuple(notes))]
+    chart = Chart(
+        title=display.title or _usual_title(session),
+        x=Scale(x_range, display.x_label or data.origin.x_name),
+        y=Scale(y_range, display.y_label or data.origin.y_name),
+        layers=layers,
+        headlines=(data.equation(*line),),
+        ink=ink,
+        notes=tuple(notes),
+    )
+    return [chart]
+
+
+def _usual_title(session: Session) -> str:
+    if session.is_race:
+        return f"Fit · {session.label_of(session.run)}"
+    return "Fit"
+
+
+def _is_fitting_by_hand(session: Session) -> bool:
+    return session.guess is not None and session.step == 0
+
+
+def _lines_to_compare(session: Session, ends: Floats, y_range: Range) -> list[Layer]:
+    """Dashed: the line that descent is making for, and any that the user fitted by hand."""
+    if _is_fitting_by_hand(session):
+        return []
+
+    def dashed(line: Pair, ink: Ink, label: str) -> Path:
+        return Path(ends, predict(ends, *line), ink, label, is_main=False, is_dashed=True)
+
+    at = session.current.at
+    exact_slope, exact_intercept = exact_line = session.phase.problem.exact_line
+    gaps = predict(ends, at.slope - exact_slope, at.intercept - exact_intercept)
+    is_apart = abs(gaps).max() > _SMALLEST_VISIBLE_GAP * (y_range[1] - y_range[0])
+    lines: list[Layer] = []
+    if is_apart and not session.hides_answer:
+        label = "best line" if session.recipe.hold else "exact line"
+        lines.append(dashed(exact_line, Ink.MUTED, label))
+    if session.guess:
+        lines.append(dashed(session.guess, Ink.OTHER, "your line"))
+    return lines
+
+
+def _markers(session: Session, asked: list[Prediction]) -> list[Layer]:
+    data = session.data
+    batch = session.current.batch
+    markers: list[Layer] = []
+    if batch is not None and not session.ending:
+        rows = batch[:_MOST_BATCH_MARKERS]
+        markers.append(Markers(data.x[rows], data.y[rows], "◆", Ink.OTHER, "this batch"))
+    for prediction in asked:
+        label = f"y({prediction.written}) = {within(prediction.y, data.spread_y / 1000)}"
+        markers.append(Markers.at(prediction.x, prediction.y, "✚", Ink.GOOD, label))
+    if chosen := data.point(session.chosen_point):
+        markers.append(Markers.at(*chosen, "■", Ink.WARN, "chosen"))
+    return markers
+
+
+def _where_the_line_went(line: Pair, x_range: Range, y_range: Range, ink: Ink) -> list[Note]:
+    heights = predict(np.array(x_range), *line)
+    bottom, top = y_range
+    if heights.min() > top:
+        return [("▲ line above the view", ink)]
+    if heights.max() < bottom:
+        return [("▼ line below the view", ink)]
+    return []
 
 
 def _y_range(session: Session, x: Floats) -> Range:
     """Wide enough for the start, closing in as the line does, and never wider than at first."""
-    data, curve = session.data, curve_of(session.run, session.step)
-    best = predict(x, *session.phase.problem.exact_line)
-    low, high = min(data.y_range[0], best.min()), max(data.y_range[1], best.max())
-    span, recent = high - low or data.spread_y, lately(curve)
-    first = predict(x, *session.recipe.start)
-    now = np.outer(x, curve.slope[recent]) + curve.intercept[recent]
+    data = session.data
+    exact = predict(x, *session.phase.problem.exact_line)
+    low = min(data.y_range[0], exact.min())
+    high = max(data.y_range[1], exact.max())
+    span = high - low or data.spread_y
 
-    def room(at_first: float, needed: float) -> float:
-        if at_first < span / 3:  # it costs little of the view
-            return max(at_first, 0)
-        return staged(needed, at_first, 0) if needed > span / 20 else 0
-
-    below, above = (
-        room(low - first.min(), low - now.min()),
-        room(first.max() - high, now.max() - high),
-    )
+    curve = curve_of(session.run, session.step)
+    recent = recent_part(curve)
+    at_first = predict(x, *session.recipe.start)
+    lately = np.outer(x, curve.slope[recent]) + curve.intercept[recent]
+    below = _room(low - at_first.min(), low - lately.min(), span)
+    above = _room(at_first.max() - high, lately.max() - high, span)
     return padded(float(low - below), float(high + above), 0.05)
+
+
+def _room(needed_at_first: float, needed_lately: float, span: float) -> float:
+    """How much to leave for the line on one side of the points."""
+    if needed_at_first < _CHEAP_ROOM * span:
+        return max(needed_at_first, 0)
+    if needed_lately > _WITHIN_MARGIN * span:
+        return zoomed(needed_lately, widest=needed_at_first, narrowest=0)
+    return 0

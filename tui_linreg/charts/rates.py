@@ -1,4 +1,7 @@
-"""The map of α: how long each learning rate takes or, failing that, how far it gets."""
+"""The map of α: how long each learning rate takes or, failing that, how far it gets.
+
+Both axes are log scales, so a rate's place is its power of ten.
+"""
 
 from math import ceil, floor, log10
 
@@ -6,61 +9,95 @@ import numpy as np
 
 from ..analysis.rates import recommended_in
 from ..analysis.trial import Trial
+from ..descent import Floats
+from ..engine.dataset import Range
 from ..formatting import brief
 from ..session.session import Session
+from .axis import HUGE, least_visible_cost
 from .scene import Chart, Ink, Layer, Markers, Path, Rule, Scale, Zone
+
+_NEARLY_AS_GOOD = 10  # times the best α's cost above the lowest
+_MARGIN = 0.05  # of a decade
 
 
 def rates_chart(session: Session) -> list[Chart]:
-    """Nothing, until the sweep is done."""
+    """A chart of the rates that finish, and one of those that do not. None until it is known."""
     sweep = session.foresight.sweep(session.phase)
     if sweep is None or not sweep.is_done:
         return []
-    powers, rate, best = np.log10(sweep.rates), session.recipe.lr, recommended_in(sweep)
-    half = (powers[-1] - powers[0]) / len(powers) / 2
-    limits = min(powers[0], floor(log10(rate))) - half, max(powers[-1], log10(rate)) + half
-    x, stayed = Scale(limits, "α", is_log=True), ~sweep.arrived & ~sweep.diverged
-    backdrop: list[Layer] = [*_zones(sweep, limits)]
-    if not session.phase.is_recorded:  # the map is of our descent, and says nothing of theirs
-        backdrop.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True))
-    problem, symbol = sweep.phase.problem, session.recipe.cost_function.symbol
-
-    charts: list[Chart] = []
-    for shown, values, title, name in (
-        (sweep.arrived, sweep.steps, "Steps to finish", "steps to finish"),
-        (
-            stayed,
-            sweep.level,
-            "Where it does not finish",
-            f"{symbol} − lowest by step {sweep.last:,}",
-        ),
-    ):
-        if not shown.any() and (charts or shown is not stayed):
-            continue
-        least = 1.0 if shown is not stayed else max(1e-32 * problem.typical_cost, 1e-320)
-        heights = np.where(shown, np.log10(values.clip(least, 1e300)), np.nan)
-        known = heights[np.isfinite(heights)] if np.isfinite(heights).any() else np.zeros(1)
-        y = Scale((floor(known.min() - 0.05), ceil(known.max() + 0.05)), name, is_log=True)
-        layers = [*backdrop, Path(powers, heights, Ink.POINT, marked_steps=len(powers))]
-        if shown[best]:
-            label = f"recommended α {brief(sweep.rates[best])}"
-            layers.append(Markers(powers[[best]], heights[[best]], "✚", Ink.GOOD, label))
-        charts.append(Chart(f"Map of α · {title}", x, y, layers))
+    charts = []
+    if sweep.arrived.any():
+        steps = np.where(sweep.arrived, sweep.steps.clip(1, HUGE), np.nan)
+        charts.append(_chart(session, sweep, steps, "Steps to finish", "steps to finish"))
+    is_unfinished = ~sweep.arrived & ~sweep.diverged
+    if is_unfinished.any() or not charts:
+        least = least_visible_cost(sweep.phase.problem.typical_cost)
+        costs = np.where(is_unfinished, sweep.level.clip(least, HUGE), np.nan)
+        label = f"{session.recipe.cost_function.symbol} − lowest by step {sweep.last:,}"
+        charts.append(_chart(session, sweep, costs, "Where it does not finish", label))
     return charts
 
 
-def _zones(sweep: Trial, limits: tuple[float, float]) -> list[Zone]:
-    powers, zones = np.log10(sweep.rates), []
-    working = (
-        sweep.arrived
-        if sweep.arrived.any()
-        else sweep.level <= 10 * sweep.level[recommended_in(sweep)]
-    )
-    if first := int(working.argmax()):
-        zones.append(Zone((limits[0], (powers[first - 1] + powers[first]) / 2), Ink.WARN, "crawls"))
-    limit = sweep.phase.stable_limit
-    if limit or sweep.diverged[-1]:
-        edge = len(powers) - int(sweep.diverged[::-1].argmin())
-        start = log10(limit) if limit else powers[max(0, edge - 1) : edge + 1].mean()
-        zones.append(Zone((float(start), limits[1]), Ink.BAD, "diverges"))
-    return zones
+def _chart(session: Session, sweep: Trial, values: Floats, title: str, y_label: str) -> Chart:
+    """`values` has one for each α tried, or NaN to leave it out."""
+    rate = session.recipe.lr
+    powers = np.log10(sweep.rates)
+    heights = np.log10(values)
+    x_range = _x_range(powers, rate)
+    layers: list[Layer] = [*_crawling_zone(sweep, x_range), *_diverging_zone(sweep, x_range)]
+    if not session.phase.is_recorded:  # the map is of our descent, and says nothing of theirs
+        layers.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True))
+    layers.append(Path(powers, heights, Ink.POINT, marked_steps=len(powers)))
+    best = recommended_in(sweep)
+    if not np.isnan(heights[best]):
+        label = f"recommended α {brief(sweep.rates[best])}"
+        layers.append(Markers.at(powers[best], heights[best], "✚", Ink.GOOD, label))
+    x = Scale(x_range, "α", is_log=True)
+    y = Scale(_y_range(heights), y_label, is_log=True)
+    return Chart(f"Map of α · {title}", x, y, layers)
+
+
+def _x_range(powers: Floats, rate: float) -> Range:
+    """Every rate that was tried, and the user's."""
+    half_a_gap = (powers[-1] - powers[0]) / len(powers) / 2
+    lowest = min(powers[0], floor(log10(rate)))
+    highest = max(powers[-1], log10(rate))
+    return lowest - half_a_gap, highest + half_a_gap
+
+
+def _y_range(heights: Floats) -> Range:
+    known = heights[np.isfinite(heights)]
+    if len(known) == 0:
+        return -1, 1
+    return floor(known.min() - _MARGIN), ceil(known.max() + _MARGIN)
+
+
+def _crawling_zone(sweep: Trial, x_range: Range) -> list[Zone]:
+    """Below the first rate that finishes or, if none does, that gets nearly as far as the best."""
+    if sweep.arrived.any():
+        works = sweep.arrived
+    else:
+        works = sweep.level <= _NEARLY_AS_GOOD * sweep.level[recommended_in(sweep)]
+    first = int(works.argmax())
+    if first == 0:
+        return []
+    return [Zone((x_range[0], _just_below(sweep, first)), Ink.WARN, "crawls")]
+
+
+def _diverging_zone(sweep: Trial, x_range: Range) -> list[Zone]:
+    """Above the exact limit or, where no formula gives one, the last rate that held."""
+    if limit := sweep.phase.stable_limit:
+        start = log10(limit)
+    elif sweep.diverged.all():
+        start = x_range[0]
+    elif sweep.diverged[-1]:
+        last_to_hold = int(np.flatnonzero(~sweep.diverged)[-1])
+        start = _just_below(sweep, last_to_hold + 1)
+    else:
+        return []
+    return [Zone((start, x_range[1]), Ink.BAD, "diverges")]
+
+
+def _just_below(sweep: Trial, index: int) -> float:
+    """The place halfway between this rate and the one before."""
+    return (log10(sweep.rates[index - 1]) + log10(sweep.rates[index])) / 2

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from ..descent import Floats
 from ..engine.dataset import Dataset, Range
 
@@ -100,6 +102,11 @@ class Markers:
     glyph: str
     ink: Ink
     label: str = ""
+
+    @classmethod
+    def at(cls, x: float, y: float, glyph: str, ink: Ink, label: str = "") -> "Markers":
+        """Just one."""
+        return cls(np.array([x]), np.array([y]), glyph, ink, label)
 
 
 @dataclass(frozen=True)

@@ -11,86 +11,162 @@ from ..engine.walk import Pair
 from ..formatting import brief
 from ..session.curves import EVERY_STEP_UNTIL
 from ..session.session import Session
-from .framing import Framing, framing
-from .scene import CONTOUR_COUNT, Arrow, Chart, Contours, Ink, Layer, Markers, Path, Scale
-from .series import all_series
+from .scene import CONTOUR_COUNT, Arrow, Chart, Contours, Ink, Layer, Markers, Note, Path, Scale
+from .series import Series, all_series
+from .surface_view import SurfaceView, surface_view
 
-_CIRCLE = np.linspace(0, 2 * np.pi, 121)
-_OUTERMOST = 1.9  # radii
+_ANGLES = np.linspace(0, 2 * np.pi, 121)
+_OUTERMOST_RING = 1.9  # times the view's radius, so that the rings fill its corners
+_RING_SPACING = 1.15  # a power; above 1, the inner rings are closer together
+_HIGHEST_LEVEL = 1e153  # its square is still a float
+_SQUARE_ENOUGH = 0.6, 1.7  # a view's width over its height; equal axes would squash any other
 
 
 def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
-    problem, series, (m_name, b_name) = session.phase.problem, all_series(session), session.names
-    frame = framing(session, series, view or session.display.surface)
-    layers: list[Layer] = [_bands(problem.surface, frame)]
-    notes = []
-    for one in series:
-        curve = one.curve
-        m, b = problem.scaling.from_line(curve.slope, curve.intercept)
-        up = frame.upward(m, b)
-        inside = (frame.x[0] <= m) & (m <= frame.x[1]) & (frame.y[0] <= up) & (up <= frame.y[1])
-        # In a close-up, the wide early swings would only be streaks across the view.
-        first = int(np.flatnonzero(~inside).max(initial=0)) * (frame.is_close_up and inside[-1])
-        is_stepwise = one.is_live and not session.is_race
-        stops = int((curve.steps[first:] < EVERY_STEP_UNTIL).sum()) * is_stepwise
-        style = one.head, one.is_live, False, stops, curve.cost[first:]
-        layers.append(Path(m[first:], up[first:], one.ink, one.label, one.outcome, *style))
-        if one.is_live and not inside[-1]:
-            place = f"{m_name} {brief(m[-1], 3)}, {b_name} {brief(b[-1], 3)}"
-            notes.append((f"{one.head} left for {place}", one.ink))
-    if not session.hides_answer:
-        best_m, best_b = (np.array([value]) for value in problem.minimum)
-        layers.insert(1, Markers(best_m, frame.upward(best_m, best_b), "✚", Ink.GOOD, "minimum"))
-    if session.ending.status is not Status.CONVERGED and not session.is_race:
-        layers += _arrows(session, frame)
+    """`view`, if given, overrides the user's choice."""
+    problem = session.phase.problem
+    runs = all_series(session)
+    shown = surface_view(session, runs, view or session.display.surface)
 
-    ratio = (frame.x[1] - frame.x[0]) / (frame.y[1] - frame.y[0])
-    is_equal = 0.6 < ratio < 1.7 and not frame.shear
-    remarks = ["close-up"] * frame.is_close_up + ["straightened"] * bool(frame.shear)
-    title = " · ".join(["Cost surface", *remarks, *["unequal axes"] * (not is_equal)])
-    y_name = f"{b_name} + {m_name}·mean(x)" if frame.shear else b_name
-    x, y = Scale(frame.x, m_name), Scale(frame.y, y_name)
-    return [Chart(title, x, y, layers, notes=tuple(notes), has_equal_axes=is_equal)]
+    layers: list[Layer] = [_contours(problem.surface, shown)]
+    if not session.hides_answer:
+        best_m, best_b = problem.minimum
+        layers.append(Markers.at(best_m, shown.y_of(best_m, best_b), "✚", Ink.GOOD, "minimum"))
+    notes: list[Note] = []
+    for series in runs:
+        m, b = problem.scaling.from_line(series.curve.slope, series.curve.intercept)
+        layers.append(_path(series, m, b, shown, marks_steps=not session.is_race))
+        if series.is_live and not shown.holds(m[-1], shown.y_of(m[-1], b[-1])):
+            notes.append(_where_it_went(series, (m[-1], b[-1]), session.names))
+    if session.ending.status is not Status.CONVERGED and not session.is_race:
+        layers += _arrows(session, shown)
+
+    m_name, b_name = session.names
+    y_label = f"{b_name} + {m_name}·mean(x)" if shown.shear else b_name
+    chart = Chart(
+        title=_title(shown),
+        x=Scale(shown.x, m_name),
+        y=Scale(shown.y, y_label),
+        layers=layers,
+        notes=tuple(notes),
+        has_equal_axes=_suits_equal_axes(shown),
+    )
+    return [chart]
 
 
 def line_at(session: Session, x: float, y: float) -> Pair:
     """The slope and intercept that a place on the chart stands for."""
-    frame = framing(session, all_series(session), session.display.surface)
-    return session.phase.problem.scaling.to_line(x, y - frame.shear * x)
+    shown = surface_view(session, all_series(session), session.display.surface)
+    return session.phase.problem.scaling.to_line(x, shown.b_of(x, y))
 
 
-def _bands(bowl: Bowl, frame: Framing) -> Contours:
-    """The cost above the minimum is tilt² + miss², so a contour is a circle in those two."""
-    (best_m, best_b), root = bowl.minimum, sqrt(bowl.weight)
-
-    def depth(m: Value, up: Value) -> Floats:
-        return np.asarray(np.sqrt(bowl.excess(m, up - frame.shear * m)))
-
-    def outline(level: float) -> tuple[Floats, Floats]:
-        tilt = level / root * np.cos(_CIRCLE) / sqrt(bowl.variance_x)
-        rise = level / root * np.sin(_CIRCLE) + (frame.shear - bowl.mean_x) * tilt
-        return best_m + tilt, frame.upward(best_m, best_b) + rise
-
-    lowest, levels, labels = bowl.lowest_cost, [], []
-    outermost = _OUTERMOST * frame.radius * root
-    is_shallow = outermost * outermost < 10 * lowest  # costs would differ only in late digits
-    for number in range(1, CONTOUR_COUNT + 1):
-        excess = min(outermost * (number / CONTOUR_COUNT) ** 1.15, 1e153) ** 2
-        cost = float(brief(excess + lowest * (not is_shallow), 2))
-        is_too_round = not is_shallow and cost - lowest < excess / 1.3
-        cost = float(brief(excess + lowest, 3)) if is_too_round else cost
-        levels.append(sqrt(max(cost - lowest * (not is_shallow), 0)))
-        labels.append("+" * is_shallow + brief(cost, 6))
-    return Contours((bowl, frame), tuple(levels), tuple(labels), depth, outline, lowest)
+def _suits_equal_axes(view: SurfaceView) -> bool:
+    """Only on equal axes does a gradient cross the contours at right angles."""
+    width = view.x[1] - view.x[0]
+    height = view.y[1] - view.y[0]
+    narrowest, widest = _SQUARE_ENOUGH
+    return narrowest < width / height < widest and not view.shear
 
 
-def _arrows(session: Session, frame: Framing) -> list[Layer]:
-    step, recipe = session.current, session.recipe
+def _title(view: SurfaceView) -> str:
+    parts = ["Cost surface"]
+    if view.is_close_up:
+        parts.append("close-up")
+    if view.shear:
+        parts.append("straightened")
+    if not _suits_equal_axes(view):
+        parts.append("unequal axes")
+    return " · ".join(parts)
+
+
+def _path(series: Series, m: Floats, b: Floats, view: SurfaceView, marks_steps: bool) -> Path:
+    y = view.y_of(m, b)
+    is_inside = view.holds(m, y)
+    first = 0
+    if view.is_close_up and is_inside[-1]:
+        # The wide early swings would only be streaks, so start where it last came into view.
+        first = int(np.flatnonzero(~is_inside).max(initial=0))
+    marked_steps = 0
+    if marks_steps and series.is_live:  # as far as the curve has every step
+        marked_steps = int(np.count_nonzero(series.curve.steps[first:] < EVERY_STEP_UNTIL))
+    return Path(
+        m[first:],
+        y[first:],
+        series.ink,
+        series.label,
+        detail=series.outcome,
+        head=series.head,
+        is_main=series.is_live,
+        marked_steps=marked_steps,
+        costs=series.curve.cost[first:],
+    )
+
+
+def _where_it_went(series: Series, line: Pair, names: tuple[str, str]) -> Note:
+    m, b = line
+    m_name, b_name = names
+    return f"{series.head} left for {m_name} {brief(m, 3)}, {b_name} {brief(b, 3)}", series.ink
+
+
+def _arrows(session: Session, view: SurfaceView) -> list[Arrow]:
+    step = session.current
     at = step.at
-    ways = [((-at.m_gradient, -at.b_gradient), Ink.STRONG, "−gradient")]
+
+    def arrow(m_move: float, b_move: float, ink: Ink, label: str) -> Arrow:
+        return Arrow(at.m, view.y_of(at.m, at.b), m_move, view.y_of(m_move, b_move), ink, label)
+
+    arrows = [arrow(-at.m_gradient, -at.b_gradient, Ink.STRONG, "−gradient")]
     if step.batch is not None:
-        ways.append(((-step.gradient[0], -step.gradient[1]), Ink.OTHER, "batch's"))
-    if recipe.method.steer:
-        ways.append(((step.lands[0] - at.m, step.lands[1] - at.b), Ink.BAD, "move"))
-    y = frame.upward(at.m, at.b)
-    return [Arrow(at.m, y, dm, frame.upward(dm, db), ink, name) for (dm, db), ink, name in ways]
+        m_gradient, b_gradient = step.gradient
+        arrows.append(arrow(-m_gradient, -b_gradient, Ink.OTHER, "batch's"))
+    if session.recipe.method.steer:
+        next_m, next_b = step.lands
+        arrows.append(arrow(next_m - at.m, next_b - at.b, Ink.BAD, "move"))
+    return arrows
+
+
+def _contours(bowl: Bowl, view: SurfaceView) -> Contours:
+    best_m, best_b = bowl.minimum
+
+    def level_at(m: Value, y: Value) -> Floats:
+        return np.asarray(np.sqrt(bowl.excess(m, view.b_of(m, y))))
+
+    def ring(level: float) -> tuple[Floats, Floats]:
+        # A line's MSE above the lowest is tilt² + miss². Its tilt is the error in its slope times
+        # x's spread, and its miss is the error in its height at x̄. So a ring is a circle in those.
+        radius = level / sqrt(bowl.weight)
+        tilt = radius * np.cos(_ANGLES)
+        miss = radius * np.sin(_ANGLES)
+        m_error = tilt / sqrt(bowl.variance_x)
+        y_error = miss + (view.shear - bowl.mean_x) * m_error
+        return best_m + m_error, view.y_of(best_m, best_b) + y_error
+
+    outermost = _OUTERMOST_RING * view.radius * sqrt(bowl.weight)
+    levels, labels = _round_levels(outermost, bowl.lowest_cost)
+    return Contours((bowl, view), levels, labels, level_at, ring, bowl.lowest_cost)
+
+
+def _round_levels(outermost: float, lowest: float) -> tuple[tuple[float, ...], tuple[str, ...]]:
+    """Levels out to about this one whose costs are round numbers, and those costs as labels."""
+    # Near the bottom, costs differ only in their late digits, so label what they add to the lowest.
+    is_shallow = outermost * outermost < 10 * lowest
+    levels, labels = [], []
+    for number in range(1, CONTOUR_COUNT + 1):
+        level = min(outermost * (number / CONTOUR_COUNT) ** _RING_SPACING, _HIGHEST_LEVEL)
+        if is_shallow:
+            excess = float(brief(level**2, 2))
+            labels.append(f"+{brief(excess)}")
+        else:
+            cost = _round_cost(level**2, lowest)
+            excess = max(cost - lowest, 0)
+            labels.append(brief(cost))
+        levels.append(sqrt(excess))
+    return tuple(levels), tuple(labels)
+
+
+def _round_cost(excess: float, lowest: float) -> float:
+    """To two digits or, if that would shrink the ring by much, to three."""
+    cost = float(brief(lowest + excess, 2))
+    if cost - lowest < excess / 1.3:
+        return float(brief(lowest + excess, 3))
+    return cost

@@ -1,14 +1,15 @@
 """The chart panes, and what the mouse does on each."""
 
 from dataclasses import replace
-from math import hypot
 
 import numpy as np
 from textual.events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
 
+from ...charts.axis import clamped
 from ...charts.catalogue import describe
 from ...charts.scene import Chart, Ink
 from ...charts.surface import line_at
+from ...charts.terminal.axes import CELL_ASPECT
 from ...charts.terminal.drawing import Look, PlotArea, draw
 from ...charts.terminal.picture import Picture, paragraph
 from ...descent import predict
@@ -20,27 +21,29 @@ from ..theme import palette_of
 from .base import Pane
 
 _RIGHT_BUTTON = 3
+_GRAB_REACH = 1.8  # columns
 _FEW_TO_GRAB = 200  # points; among more, a drag means the line unless they are being edited
 
 
 class ChartPane(Pane):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._panels: list[PlotArea] = []
+        self._plots: list[PlotArea] = []
 
     def charts(self, player: Player) -> list[Chart]:
         return describe(str(self.id), player.session)
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
         look = Look(player.session.display.plain, palette_of(self.app).can_shade)
-        picture, self._panels = draw(self.charts(player), width, height, look)
+        picture, self._plots = draw(self.charts(player), width, height, look)
         return picture
 
     def place_under(self, event: MouseEvent) -> tuple[float, float] | None:
         cell = self.cell_under(event)
-        return (
-            next((p.place(*cell) for p in self._panels if p.holds(*cell)), None) if cell else None
-        )
+        for plot in self._plots:
+            if cell and plot.holds(*cell):
+                return plot.place(*cell)
+        return None
 
 
 class SurfacePane(ChartPane):
@@ -55,14 +58,17 @@ class RatesPane(ChartPane):
         if sweep and sweep.is_done and not player.session.hides_answer:
             picture = super().draw(player, width, height)
             return picture._replace(footer=picture.footer or "a click sets α")
-        self._panels = []
-        text = "The map would give the answer away. Play the run first."
-        text = text if player.session.hides_answer else "Trying every α…"
+        self._plots = []
+        if player.session.hides_answer:
+            text = "The map would give the answer away. Play the run first."
+        else:
+            text = "Trying every α…"
         return Picture("Map of α", paragraph((text, Ink.MUTED), width=width))
 
     def on_click(self, event: Click) -> None:
         if place := self.place_under(event):
-            self.ask("set", "lr", brief(10 ** min(max(place[0], -300), 300), 3))
+            power = clamped(place[0], -300, 300)
+            self.ask("set", "lr", brief(10**power, 3))
 
 
 class FitPane(ChartPane):
@@ -91,24 +97,32 @@ class FitPane(ChartPane):
             self.ask("delete_point", self._point)
             return
         at = self.player.session.current.at
-        self._held, self._line = self._drawn, (at.slope, at.intercept)
-        self._pressed, self._has_moved = (event.x - 1, event.y - 1), False
+        self._held = self._drawn
+        self._line = at.slope, at.intercept
+        self._pressed = event.x - 1, event.y - 1
+        self._has_moved = False
         self.capture_mouse()
 
     def on_mouse_move(self, event: MouseMove) -> None:
         cell = event.x - 1, event.y - 1
-        if not (self._held and self._panels) or (cell == self._pressed and not self._has_moved):
+        if not (self._held and self._plots) or (cell == self._pressed and not self._has_moved):
             return
-        panel, is_first, self._has_moved = self._panels[0], not self._has_moved, True
-        x, y = panel.place(*cell)
+        plot = self._plots[0]
+        is_first = not self._has_moved
+        self._has_moved = True
+        x, y = plot.place(*cell)
         if self._point is not None:
             self.ask("move_point", self._point, x, y, is_first, is_motion=not is_first)
-            return
-        # Held by its middle the line rises and falls, and held by an end it turns about the other.
-        held_x, (slope, intercept) = panel.place(*self._pressed)[0], self._line
-        third = int(3 * panel.x.share(held_x))
-        if third != 1:
-            pivot = panel.x.value(0.05 if third else 0.95)
+        else:
+            self._drag_line(plot, y)
+
+    def _drag_line(self, plot: PlotArea, y: float) -> None:
+        """Held by its middle the line rises and falls. Held by an end it turns about the other."""
+        held_x, _ = plot.place(*self._pressed)
+        slope, intercept = self._line
+        share = plot.x.share(held_x)
+        if not 1 / 3 <= share < 2 / 3:
+            pivot = plot.x.value(0.05 if share > 1 / 2 else 0.95)
             slope = (y - predict(pivot, slope, intercept)) / (held_x - pivot)
         self.ask("player.fit_by_hand", slope, y - slope * held_x, is_motion=True)
 
@@ -129,12 +143,12 @@ class FitPane(ChartPane):
             self.ask("choose_point", self._point)
 
     def _point_under(self, player: Player, place: tuple[float, float], surely: bool) -> int | None:
-        data, panel = player.session.data, self._panels[0]
+        data, plot = player.session.data, self._plots[0]
         most = MAX_EDITABLE if surely or player.mode is Mode.POINTS else _FEW_TO_GRAB
         if len(data.unedited[0]) > most or player.mode is Mode.LINE:
             return None
-        across = (panel.x.share(data.x) - panel.x.share(place[0])) * panel.x.cells
-        up = (panel.y.share(data.y) - panel.y.share(place[1])) * panel.y.cells
-        nearest = int(np.hypot(across, 2 * up).argmin())
-        is_on_it = hypot(across[nearest], 2 * up[nearest]) < 1.8
-        return int(data.numbers[nearest]) if is_on_it else None
+        across = (plot.x.share(data.x) - plot.x.share(place[0])) * plot.x.cells
+        up = (plot.y.share(data.y) - plot.y.share(place[1])) * plot.y.cells
+        distances = np.hypot(across, CELL_ASPECT * up)
+        nearest = int(distances.argmin())
+        return int(data.numbers[nearest]) if distances[nearest] < _GRAB_REACH else None
