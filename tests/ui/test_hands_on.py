@@ -86,7 +86,7 @@ async def test_adams_working_and_a_batch():
 async def test_the_map_is_clickable_and_f_asks_it_for_a_method_with_no_formula():
     async with opened("--lr 0.001", size=LECTURE) as ui:
         await ui.press("8")
-        await ui.until("best α 0.0229")
+        await ui.until("recommended α 0.0229")
         await ui.click("diverges", skip=4)
         assert "Diverging" in ui.screen
         await ui.app.act(("set", "optimizer", "adam"))
