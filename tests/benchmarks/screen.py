@@ -244,7 +244,9 @@ def features(inputs):
         times = []
         for _ in range(5):
             with started([*APP, "--paused", "--lr", "0.01", *arguments]) as terminal:
-                times.append(response(terminal, "8", "recommended α 0" if not arguments else "your α"))
+                times.append(
+                    response(terminal, "8", "recommended α 0" if not arguments else "your α")
+                )
         yield f"The map of α, {name}", f"{median(times):.0f} ms"
     with started(APP) as terminal:
         process = psutil.Process(terminal.process.pid)

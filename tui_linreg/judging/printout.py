@@ -1,0 +1,109 @@
+"""The numbers in what a program printed, and what it called them.
+
+A label never settles what a number is. It only says whether one that nothing explains matters.
+"""
+
+import re
+from enum import Enum, auto
+from math import isfinite, log10
+from typing import NamedTuple
+
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# The digits of float64 or theta0 are part of a name.
+_NUMBER = re.compile(
+    r"(?<![A-Za-z_θ\d.])"
+    r"([-+]?(?:(?:\d{1,3}(?:,\d{3})+(?![\d])(?:\.\d+)?|\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+    r"|(?i:nan|inf(?:inity)?)(?![A-Za-z])))",
+    re.ASCII,
+)
+# What may stand between a name and its value.
+_THEN = r"(?:\W|_|value|is|of|final|tensor|array|np\.float\d\d)*$"
+_SLOPE = re.compile(rf"(?i)(?:slope|weights?|coef\w*|(?<![\w/∂'])[mw]){_THEN}")
+_INTERCEPT = re.compile(rf"(?i)(?:intercept|bias|(?<![\w/∂'])[bc]){_THEN}")
+_PARAMETER = re.compile(rf"(?i)(?:theta|θ|beta|\b[wbat])_?[01₀₁]{_THEN}")
+_COST = re.compile(
+    rf"(?i)(?:cost|co[uû]t|loss|error|mse|sse|kosten|fehler|(?<![\w∂])J|损失|損失){_THEN}"
+)
+# A line that speaks of these is about something else, or someone else's.
+_ASIDE = re.compile(
+    r"(?i)test|valid|\bval(?!ue)|sk-?learn|scikit|librar|polyfit|\bols\b|closed|normal eq|exact"
+    r"|analytic|\btrue|actual|\breal|expect|target|grad(?!ient.descent)|deriv|delta|change|diff"
+    r"|initial|start|begin|percent|std|standard err|abs|correl|determin|%"
+)
+_TIMES_X_PLUS = re.compile(r"\s*\)?\s*[*·×]?\s*[A-Za-z_]\w*\s*([-+])?\s*\(?\s*")
+
+
+class Role(Enum):
+    SLOPE = auto()
+    INTERCEPT = auto()
+    PARAMETER = auto()  # one or the other: courses number their θs in both ways
+    COST = auto()
+    NONE = auto()
+
+
+class Number(NamedTuple):
+    value: float
+    slack: float  # half a unit in its last printed place
+    line: int = 0
+    label: str = ""  # the words before it
+    role: Role = Role.NONE
+
+    @property
+    def digits(self) -> float:
+        """How many significant digits it shows."""
+        if not (isfinite(self.value) and self.value and self.slack):
+            return 0.0
+        return max(0.0, log10(abs(self.value)) - log10(2 * self.slack))
+
+    def is_near(self, value: float, error: float = 0.0) -> bool:
+        """Whether that value, give or take `error`, would print as this."""
+        return abs(self.value - value) <= self.slack * (1 + 1e-9) + error
+
+
+def numbers_in(text: str, line: int = 0) -> list[Number]:
+    """Those of one line."""
+    parts = _NUMBER.split(_ESCAPES.sub("", text).replace("−", "-"))
+    labels = parts[0::2]
+    numbers = [
+        _number(written, line, label[-60:])
+        for label, written in zip(labels, parts[1::2], strict=False)
+    ]
+    if numbers and _ASIDE.search(labels[0]):
+        return [number._replace(role=Role.NONE) for number in numbers]
+    return _as_an_equation(numbers, labels[-1])
+
+
+def role_of(label: str) -> Role:
+    if _ASIDE.search(label):
+        return Role.NONE
+    patterns = {
+        Role.COST: _COST,
+        Role.PARAMETER: _PARAMETER,
+        Role.SLOPE: _SLOPE,
+        Role.INTERCEPT: _INTERCEPT,
+    }
+    return next((role for role, pattern in patterns.items() if pattern.search(label)), Role.NONE)
+
+
+def _number(written: str, line: int, label: str) -> Number:
+    written = written.replace(",", "").lower()
+    slack = 0.0
+    if not written.endswith(("nan", "inf", "infinity")):
+        digits, _, power = written.partition("e")
+        last_place = int(power or 0) - len(digits.partition(".")[2])
+        slack = 0.5 * 10.0 ** min(last_place, 300)
+    return Number(float(written), slack, line, label, role_of(label))
+
+
+def _as_an_equation(numbers: list[Number], ending: str) -> list[Number]:
+    """In "y = 2.5x − 1", the form says which is which, and the sign stands apart from the 1."""
+    if len(numbers) < 2 or not numbers[-2].label.rstrip(" (").endswith("="):
+        return numbers
+    slope, intercept = numbers[-2:]
+    between = _TIMES_X_PLUS.fullmatch(intercept.label)
+    if not between or not between[1] or re.search(r"\w", ending):
+        return numbers
+    if between[1] == "-":
+        intercept = intercept._replace(value=-intercept.value)
+    line = [slope._replace(role=Role.SLOPE), intercept._replace(role=Role.INTERCEPT)]
+    return numbers[:-2] + line

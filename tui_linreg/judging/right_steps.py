@@ -1,0 +1,106 @@
+"""Looking for a right convention under which each row follows from the one before."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import numpy as np
+
+from .evidence import Batching, Evidence
+from .faults import MOST_LOOPED_POINTS
+from .fitting import Comparison, Fit
+from .rules import TEXTBOOK, Rule, by_epochs, numerical_rules, optimizer_rules
+from .shapes import fitted_betas
+
+DIGITS_TO_PASS = 4
+FIRST_ROWS = 24  # a rule is tried on these, before it is tried on all
+_MOST_BETAS = 4
+_SHARP = 1e-3  # of the rate
+_USUAL_PROBES = [10.0**-power for power in range(2, 11)]
+
+
+def batchings_of(evidence: Evidence) -> list[Batching | None]:
+    """None stands for all the points."""
+    batchings: list[Batching | None] = [None]
+    for batching in evidence.batchings:
+        batchings.append(batching)
+        if batching.sizes.min() < batching.sizes.max():
+            batchings.append(batching._replace(is_summed=True))
+    return batchings
+
+
+def plain_fits(evidence: Evidence) -> Iterator[Fit]:
+    """The textbook's update at one α, on all the points and then on each kind of batch."""
+    for batching in batchings_of(evidence):
+        yield _steady(evidence, TEXTBOOK, batching)
+
+
+def other_fits(evidence: Evidence) -> Iterator[Fit]:
+    """The other right ways. They are freer, so a fault that fits as well comes before them."""
+    rules = list(_optimizers(evidence))
+    for batching in batchings_of(evidence):
+        for rule in rules:
+            yield _steady(evidence, rule, batching)
+    for rule in _epochs(evidence):
+        yield _steady(evidence, rule, None)
+    for batching in batchings_of(evidence):
+        for rule in [TEXTBOOK, *rules]:
+            yield from _with_a_changing_rate(evidence, rule, batching)
+    probes = [value for value in evidence.constants if 0 < value <= 0.1]
+    for rule in numerical_rules(_USUAL_PROBES + probes):
+        fit = _steady(evidence, rule, None)
+        # Too short a probe is all noise, and would excuse anything.
+        if fit.high - fit.low < _SHARP * fit.high:
+            yield fit
+
+
+def is_proved(fit: Fit) -> bool:
+    return fit.is_whole and fit.high > 0 and fit.digits >= DIGITS_TO_PASS
+
+
+def _steady(evidence: Evidence, rule: Rule, batching: Batching | None) -> Fit:
+    rows = evidence.sound_rows
+    fit = Comparison(evidence, rows.first(FIRST_ROWS), rule, batching).steady()
+    if fit.is_whole and fit.updates < rows.updates:
+        return Comparison(evidence, rows, rule, batching).steady()
+    return fit._replace(updates=rows.updates)
+
+
+def _with_a_changing_rate(
+    evidence: Evidence, rule: Rule, batching: Batching | None
+) -> Iterator[Fit]:
+    """α may decay by any rule, or follow one of the program's own variables."""
+    rows = evidence.sound_rows
+    first = Comparison(evidence, rows.first(FIRST_ROWS), rule, batching)
+    low, high, _ = first.ranges
+    if (low.max(axis=1) > high.min(axis=1)).any():  # no α suits both parameters
+        return
+    whole = Comparison(evidence, rows, rule, batching)
+    for values in evidence.changing:
+        scale = values[: rows.updates]
+        if (scale > 0).all() and first.steady(scale=scale[: len(low)]).is_whole:
+            fit = whole.steady(scale=scale)
+            yield fit._replace(
+                low=fit.low * scale[0], high=fit.high * scale[0], rates=fit.rate * scale
+            )
+    if first.decaying().is_whole:
+        yield whole.decaying()
+
+
+def _optimizers(evidence: Evidence) -> Iterator[Rule]:
+    rows = evidence.sound_rows
+    own = [value for value in evidence.constants if 0.3 <= value < 1]
+    betas = list(dict.fromkeys(fitted_betas(evidence, rows) + own))[:_MOST_BETAS]
+    for rule in optimizer_rules(betas, dict(evidence.plan.given)):
+        if rule.steering is None or rows.steps[0] == 0:
+            yield rule
+
+
+def _epochs(evidence: Evidence) -> Iterator[Rule]:
+    count = evidence.data.count
+    if count > MOST_LOOPED_POINTS:
+        return
+    sizes = [1, evidence.plan.given.get("batch_size") or 1]
+    sizes += [ceil(value) for value in evidence.constants if value == np.floor(value)]
+    for size in dict.fromkeys(sizes):
+        if 1 <= size < count:
+            yield by_epochs(size, count)

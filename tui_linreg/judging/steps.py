@@ -1,0 +1,203 @@
+"""The first part of a verdict: does each row follow from the one before?"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.recipe import COSTS
+from ..formatting import apart, brief
+from . import faults, wrong_steps
+from .evidence import FLOAT32, Batching, Evidence
+from .finding import RIGHT, UNKNOWN, WRONG, Finding
+from .fitting import Comparison, Fit
+from .rates import Rate, known_alphas, rate_of, usual_rates
+from .right_steps import DIGITS_TO_PASS, FIRST_ROWS, batchings_of, is_proved, other_fits, plain_fits
+from .rules import TEXTBOOK
+from .shapes import linear_map
+from .wrong_steps import Accusation
+
+_FRACTIONS = {0.5: "half as far as", 2.0: "twice as far as"}
+
+
+class Steps(NamedTuple):
+    finding: Finding
+    fit: Fit | None = None  # the convention, if the steps are right
+    rate: Rate | None = None  # the one that it had, or should have had
+    batching: Batching | None = None
+    wrong_parameters: str = ""  # "m", "b" or "mb", at the first wrong step
+    precision: float | None = None  # of the arithmetic that explains it
+
+
+def judge_steps(evidence: Evidence) -> Steps:
+    if evidence.sound_rows.updates < 1:
+        return Steps(Finding(UNKNOWN, "it shows no step with finite numbers."))
+    with np.errstate(all="ignore"):
+        steps = _decided(evidence)
+        # Some keep 64-bit parameters, but work their gradients out in 32 bits.
+        if steps is None and evidence.precision < FLOAT32:
+            steps = _decided(replace(evidence, precision=FLOAT32), may_accuse_unnamed=False)
+        return steps or _undecided(evidence)
+
+
+def _decided(evidence: Evidence, may_accuse_unnamed: bool = True) -> Steps | None:
+    """The tighter an explanation, the sooner it is tried."""
+    plain = []
+    for fit in plain_fits(evidence):
+        if is_proved(fit):
+            return _right(evidence, fit)
+        plain.append(fit)
+    if plain[0].is_whole and plain[0].low > 0:  # right as far as it shows, which is not far
+        return None
+    if steps := _with_a_cause(evidence):
+        return steps
+    for fit in other_fits(evidence):
+        if is_proved(fit):
+            return _right(evidence, fit)
+    if not may_accuse_unnamed:
+        return None
+    loosely = replace(evidence, precision=FLOAT32)
+    slip = wrong_steps.by_a_later_slip(loosely, next(plain_fits(loosely)))
+    accusation = slip or wrong_steps.by_its_shape(evidence)
+    return accused(loosely, [accusation]) if accusation else None
+
+
+def _with_a_cause(evidence: Evidence) -> Steps | None:
+    if accusation := wrong_steps.by_standing_still(evidence):
+        return accused(evidence, [accusation])
+    for batching in batchings_of(evidence):
+        found = wrong_steps.by_each_parameter(evidence, batching)
+        if isinstance(found, str):
+            return Steps(Finding(UNKNOWN, found))
+        if found:
+            return accused(evidence, [found])
+    accusations = wrong_steps.by_a_known_fault(evidence)
+    if accusations and not _is_momentum(evidence, accusations):
+        return accused(evidence, accusations)
+    return None
+
+
+def _is_momentum(evidence: Evidence, accusations: list[Accusation]) -> bool:
+    """With four points, sums that carry 2/n of themselves over are momentum with β = 0.5."""
+    shares = {1 / evidence.data.count, 2 / evidence.data.count}
+    is_theirs = any(share >= 0.3 and share in evidence.constants for share in shares)
+    return is_theirs and all(one.fault is faults.NOT_RESET for one in accusations)
+
+
+def _right(evidence: Evidence, fit: Fit) -> Steps:
+    rate = rate_of(evidence, fit)
+    if fit.batching and not fit.batching.is_paired:
+        words = faults.UNPAIRED.cause
+        return Steps(Finding(WRONG, f"{words}.", (faults.UNPAIRED.name,)), None, rate)
+    if accusation := _at_another_rate(evidence, fit, rate):
+        return accused(evidence, [accusation])
+    count = 2 * (fit.updates + 1)
+    finding = Finding(RIGHT, explained=count, numbers=count)
+    return Steps(finding, fit, rate, fit.batching, precision=evidence.precision)
+
+
+def _at_another_rate(evidence: Evidence, fit: Fit, rate: Rate) -> Accusation | None:
+    if rate.is_theirs:
+        return None
+    stated = list(usual_rates(evidence, known_alphas(evidence), rate.points))
+    if fit.rule is TEXTBOOK and not fit.batching:
+        for one in stated:
+            is_a_mean = not COSTS[one.cost].is_summed
+            if is_a_mean and one.alpha < 1 and fit.allows(one.product / rate.points):
+                return Accusation(faults.DIVIDED_TWICE, one, words={"stated": brief(one.alpha)})
+    if "lr" not in evidence.plan.given or fit.rates is not None:
+        return None
+    words = {"rate": brief(rate.alpha), "stated": brief(stated[0].alpha)}
+    if "cost" not in evidence.plan.given:
+        words["rate"] += f" (or {brief(2 * rate.alpha)} with a 1/n gradient)"
+    return Accusation(faults.LEARNING_RATE, stated[0], fit.batching, words)
+
+
+def accused(evidence: Evidence, accusations: list[Accusation]) -> Steps:
+    """The first wrong step, theirs beside ours, and the cause if only one reproduces the rows."""
+    # Of several forms of one fault, prefer that which runs at the learner's own α.
+    accusation = max(accusations, key=lambda one: one.rate.is_theirs)
+    rows = evidence.sound_rows
+    comparison = Comparison(evidence, rows, TEXTBOOK, accusation.batching)
+    expected, misses = comparison.misses(accusation.rate.product)
+    is_wrong = ~(misses <= 2)
+    update = int(is_wrong.any(axis=1).argmax())
+    step = int(rows.steps[update + 1])
+
+    details = [f"Step {step:,} is the first that differs:"]
+    differences = []
+    wrong_parameters = ""
+    for place, (parameter, name) in enumerate(evidence.names.items()):
+        if is_wrong[update, place]:
+            wrong_parameters += parameter
+            before, after = rows.lines[update : update + 2, place].tolist()
+            yours, ours = apart(after, before + expected[update, place])
+            differences.append(f"{name} {_how_it_moved(after - before, expected[update, place])}")
+            details.append(f"  {name}: yours {yours}, expected {ours}; {differences[-1]}")
+
+    names = {one.fault.name for one in accusations if one.fault}
+    found: tuple[str, ...] = ()
+    words = f"at step {step:,}, {' and '.join(differences)}"
+    if accusation.fault and len(names) == 1:
+        words = accusation.fault.cause.format(**evidence.names, **accusation.words)
+        found = (accusation.fault.name,)
+        if "also" in accusation.words:
+            words += ". It also goes uphill"
+            found += (accusation.words["also"],)
+    count = 2 * len(rows.steps)
+    explained = count if found else 2 * (update + 1)
+    finding = Finding(WRONG, f"{words}.", found, tuple(details), step, explained, count)
+    return Steps(finding, None, accusation.rate, accusation.batching, wrong_parameters)
+
+
+def _how_it_moved(theirs: float, ours: float) -> str:
+    if theirs == 0:
+        return "did not move"
+    if ours == 0:
+        return "moved when it should have stayed"
+    ratio = theirs / ours
+    if ratio < 0:
+        return "moved the wrong way"
+    for fraction, words in _FRACTIONS.items():
+        if abs(ratio / fraction - 1) < 1e-3:
+            return f"moved {words} it should"
+    if 0.9 < ratio < 1.1:
+        return f"moved {brief(100 * abs(ratio - 1), 2)}% too {'far' if ratio > 1 else 'little'}"
+    return f"moved {brief(ratio, 3)} times as far as it should"
+
+
+def _undecided(evidence: Evidence) -> Steps:
+    """Say what the rows do show, and set the first of them beside ours."""
+    rows = evidence.sound_rows.first(FIRST_ROWS)
+    comparison = Comparison(evidence, rows, TEXTBOOK)
+    fit = comparison.steady()
+    if fit.is_whole and fit.digits < DIGITS_TO_PASS:
+        words = "its steps agree with gradient descent, but have too few digits to prove it."
+    elif (shape := linear_map(evidence, rows)) and not shape.is_lopsided:
+        theirs, ours = brief(shape.mean_x, 4), brief(evidence.data.bowl.mean_x, 4)
+        words = (
+            "its steps are those of batch descent, but on other points or with a penalty: "
+            f"their mean x would be {theirs}, and these have {ours}."
+        )
+    else:
+        words = "its steps are not those of any descent that we know, nor of any fault."
+
+    first = Comparison(evidence, rows.first(2), TEXTBOOK).steady(0 if evidence.hold != "m" else 1)
+    rate = rate_of(evidence, first) if first.low > 0 else None
+    if rate is None or not rate.is_theirs:
+        rate = next(usual_rates(evidence, known_alphas(evidence), evidence.data.count), rate)
+    details = _side_by_side(evidence, comparison, rate) if rate else ()
+    return Steps(Finding(UNKNOWN, words, details=details, numbers=rows.lines.size), rate=rate)
+
+
+def _side_by_side(evidence: Evidence, comparison: Comparison, rate: Rate) -> tuple[str, ...]:
+    rows = evidence.sound_rows
+    ours = rows.lines[:-1][:3] + comparison.moves(rate.product)[:3]
+    lines = [
+        f"Its first steps, beside plain descent from the same lines at α = {brief(rate.alpha)}:"
+    ]
+    for update, expected in enumerate(ours):
+        pairs = zip(evidence.names.values(), rows.lines[update + 1], expected, strict=True)
+        cells = [f"{name} {brief(yours)} against {brief(right)}" for name, yours, right in pairs]
+        lines.append(f"  step {rows.steps[update + 1]:,}: {', '.join(cells)}")
+    return tuple(lines)
