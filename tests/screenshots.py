@@ -67,7 +67,7 @@ async def pictures(line, size, actions):
             if isinstance(action, str):
                 await ui.press(*action)
             else:
-                await ui.app.act(("player.go_to", action))
+                await ui.act("player.go_to", action)
             while ui.player.playing or "Trying" in ui.screen:
                 await asyncio.sleep(0.05)
             await asyncio.sleep(0.1)

@@ -18,6 +18,8 @@ GROUPS = {
     "running": screen.while_running,
     "features": screen.features,
     "paused": screen.while_paused,
+    "pacing": screen.pacing,
+    "stopping": screen.stopping,
     "long": screen.long_lived,
     "files": command.files,
     "outputs": command.outputs,

@@ -9,6 +9,7 @@ import venv
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -35,9 +36,10 @@ def started(command, size=LARGE, cwd=None):
         yield terminal
 
 
-def response(terminal, act, expected):
+def response(terminal, act, expected, at_once=False):
     """Milliseconds from an action to the end of the first frame that draws the expected text."""
-    terminal.watch(random.uniform(0.02, 0.05))  # so that keys fall anywhere within a frame
+    if not at_once:
+        terminal.watch(random.uniform(0.02, 0.05))  # so that keys fall anywhere within a frame
     seen, start = len(terminal.frames), time.perf_counter()
     terminal.send(act) if isinstance(act, str) else act()
     while time.perf_counter() < start + 30:
@@ -253,6 +255,89 @@ def features(inputs):
         process.cpu_percent()
         terminal.watch(16)
         yield "CPU over a run at the automatic speed", f"{process.cpu_percent():.0f}% of a core"
+
+
+def pacing(inputs):
+    yield ["Steps a second", "Frames/s", "Gap, median ms", "5th and 95th percentile ms"]
+    for speed in ("5", "25", "45", "60", "90", "200", "max"):
+        with started([*APP, *LONG_RUN, "--speed", speed]) as terminal:
+            before = len(terminal.frames)
+            terminal.watch(4)
+            gaps = 1000 * np.diff([moment for moment, _ in terminal.frames[before:]])
+        low, middle, high = np.percentile(gaps, [5, 50, 95])
+        yield speed, f"{1000 / gaps.mean():.1f}", f"{middle:.1f}", f"{low:.1f}, {high:.1f}"
+
+
+def stopping(inputs):
+    """Esc is timed to the frame that shows it. The others are timed to the shell's own screen."""
+    yield ["Behind this, median ms of 5", "Frames/s", "Esc", "q", "Ctrl+C", "q to process exit"]
+    million = inputs.file(10**6)
+    # A file that needs a sweep over α to open, since the lesson gives none.
+    lesson = inputs.folder / "sweep.toml"
+    lesson.write_text(
+        f'title="T"\nquestion="Q"\nanswer="A"\nfile="{million.name}"\n'
+        'optimizer=["gd","momentum","adagrad","rmsprop","adam"]\nbatch_size=256'
+    )
+    rmsprop = [million, *LONG_RUN, "--speed", "200", "--optimizer", "rmsprop", "--batch-size", "32"]
+    maximized = [*LONG_RUN, "--pane", "fit"]
+    race = "\x10race the opt", "\r"
+    cases = [
+        Wait("1,000 presses of n", maximized, ["n" * 1000], "Diagnosis", is_flood=True),
+        Wait("4,000 presses of + and -", maximized, ["+-" * 2000], "Diagnosis", is_flood=True),
+        Wait("1,000 presses of c", maximized, ["c" * 1000], "Diagnosis", is_flood=True),
+        Wait("A race of optimizers, 1,000,000 rows", rmsprop, race, "settings"),
+        Wait("z under RMSProp, 1,000,000 rows", rmsprop, ["z"], "settings"),
+        Wait("f under RMSProp, 1,000,000 rows", rmsprop, ["f"], "settings"),
+        Wait("Opening 10,000,000 rows", ["--paused"], [f"o{inputs.file(10**7)}", "\r"], "worked"),
+        Wait("Opening a lesson that sweeps", ["--paused"], [f"o{lesson}", "\r"], "worked"),
+    ]
+    for case in cases:
+        rounds = [stop_each_way(case) for _ in range(5)]
+        frames, *times = (f"{median(values):.0f}" for values in zip(*rounds, strict=True))
+        yield case.name, "" if case.is_flood else frames, *times
+
+
+class Wait(NamedTuple):
+    name: str
+    arguments: list
+    keys: list  # sent in turn, with a pause between
+    after_escape: str  # what is drawn once Esc has acted
+    is_flood: bool = False
+
+
+def stop_each_way(case):
+    """Frames a second during the wait, and the milliseconds that each way of ending it takes."""
+
+    def begin(terminal):
+        for keys in case.keys[:-1]:
+            terminal.send(keys)
+            terminal.watch(0.5)
+        terminal.send(case.keys[-1])
+        if case.is_flood:
+            return 0
+        terminal.watch(0.1)
+        return float(frame_rate(terminal, 0.2))
+
+    def leave(terminal, key):
+        start = time.perf_counter()
+        terminal.send(key)
+        while b"\x1b[?1049l" not in terminal.output[-20_000:]:
+            terminal.poll(1)
+        restored = time.perf_counter()
+        while terminal.process.poll() is None:
+            terminal.poll(0.001)
+        return 1000 * (restored - start), 1000 * (time.perf_counter() - start)
+
+    with started([*APP, *case.arguments]) as terminal:
+        frames = begin(terminal)
+        escape = response(terminal, "\x1b", case.after_escape, at_once=True)
+    with started([*APP, *case.arguments]) as terminal:
+        begin(terminal)
+        quit_key, process_exit = leave(terminal, "q")
+    with started([*APP, *case.arguments]) as terminal:
+        begin(terminal)
+        interrupt, _ = leave(terminal, "\x03")
+    return frames, escape, quit_key, interrupt, process_exit
 
 
 def drag_rate(terminal, column, seconds=3):

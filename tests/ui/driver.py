@@ -14,6 +14,7 @@ from tui_linreg.cli.checks import with_log
 from tui_linreg.cli.headless import Outputs
 from tui_linreg.cli.main import request_of
 from tui_linreg.cli.options import parse_options
+from tui_linreg.session.foresight import Thought
 from tui_linreg.ui.app import LinregApp
 from tui_linreg.ui.jobs import Job
 
@@ -56,6 +57,19 @@ class Driver:
             self.app.post_message(key_event(key))
         await self.settle()
 
+    async def act(self, *action):
+        """As the palette does."""
+        await self.app.act(action)
+        await self.settle()
+
+    async def look_ahead(self):
+        """Do now what the player would do between frames."""
+        session = self.app.session
+        while session.look_ahead(session.display.pane == "rates") is not Thought.IDLE:
+            pass
+        self.app.dashboard.show()
+        await self.settle()
+
     async def enter(self, key, text):
         await self.press(key, *text, "enter")
 
@@ -67,7 +81,7 @@ class Driver:
         await self.settle()
 
     async def wait_for(self, condition, wanted="It"):
-        deadline = monotonic() + 30
+        deadline = monotonic() + 20
         while not condition():
             assert monotonic() < deadline, f"{wanted} never came. The screen is\n{self.screen}"
             await asyncio.sleep(0.01)
@@ -103,6 +117,10 @@ class Driver:
     @property
     def has_quit(self):
         return self.app.return_code is not None
+
+    @property
+    def notices(self):
+        return [notice.message for notice in self.app._notifications]
 
     def cell_at(self, name, x, y):
         """The screen's column and row for a place on a chart, read off its tick labels."""

@@ -62,7 +62,7 @@ async def test_a_click_on_a_value_in_the_status_line_changes_it():
 async def test_a_new_method_branches_from_the_selected_step_and_shows_its_working():
     async with opened("--lr 0.01") as ui:
         await ui.press(*"nnnnpp")
-        await ui.app.act(("set", "optimizer", "momentum"))
+        await ui.act("set", "optimizer", "momentum")
         assert "new branch" in ui.screen
         await ui.press("n", "n")
         start = literal_descent(X, Y, 2, lr=0.01)[-1]
@@ -89,7 +89,7 @@ async def test_the_map_is_clickable_and_f_asks_it_for_a_method_with_no_formula()
         await ui.until("recommended α 0.0229")
         await ui.click("diverges", skip=4)
         assert "Diverging" in ui.screen
-        await ui.app.act(("set", "optimizer", "adam"))
+        await ui.act("set", "optimizer", "adam")
         await ui.until("Run ahead")
         await ui.press("f")
         await ui.until("It needs about")

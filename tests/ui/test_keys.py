@@ -180,7 +180,7 @@ async def test_it_warns_before_a_bad_rate_does_damage_and_fixes_it_on_one_key():
 
 async def test_standardizing_cures_a_crawl_and_says_whose_gradients_they_are():
     async with opened("--xvals 2001,2002,2003 --yvals 1,3,5 --lr 1e-7 --speed max") as ui:
-        assert "Press z" in ui.screen
+        await ui.until("Press z")
         await ui.press("z", "space")
         await ui.until("converged")
         assert "y = 2.0000x − 4001.0000" in ui.pane("fit")

@@ -21,7 +21,7 @@ def two_files():
 
 
 async def change_a_reading_setting(ui):
-    await ui.app.act(("set", "y_col", "2"))
+    await ui.act("set", "y_col", "2")
 
 
 WAYS_TO_OTHER_DATA = {

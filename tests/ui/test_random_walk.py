@@ -60,7 +60,7 @@ async def act(ui, rng):
     roll = rng.random()
     if roll < 0.06:
         name = rng.choice(list(SETTINGS))
-        await ui.app.act(("set", name, rng.choice(SETTINGS[name])))
+        await ui.act("set", name, rng.choice(SETTINGS[name]))
     elif roll < 0.76:
         await ui.press(rng.choice([*PLAIN_KEYS, "n", "n", "n", "space", "escape"]))
     elif roll < 0.82:

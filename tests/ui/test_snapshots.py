@@ -23,8 +23,7 @@ async def test_the_screen_is_as_it_was(name):
     path = Path(__file__).with_name("snapshots") / f"{name}.txt"
     async with opened(line, size=size) as ui:
         await ui.press(*keys)
-        if "momentum" in line:
-            await ui.until("Run ahead")
+        await ui.look_ahead()
         screen = "".join(f"{row.rstrip()}\n" for row in ui.screen.splitlines())
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(screen, encoding="utf-8")

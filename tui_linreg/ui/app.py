@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..session.course import Course
 from ..session.loading import Request
 from ..session.session import Session
+from .backlog import AppWithBacklog
 from .controls import Controls
 from .dashboard import Dashboard
 from .files import Files
@@ -30,7 +31,7 @@ _VIEWERS_OWN = ("speed", "plain")  # settings that outlast a change of data
 _WITHOUT_CONTROL_CODES = WithoutControlCodes()
 
 
-class LinregApp(App[None]):
+class LinregApp(AppWithBacklog):
     TITLE = "tui-linreg"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False  # Textual crashes if a selection begins on a dialog that is closing
@@ -133,13 +134,13 @@ class LinregApp(App[None]):
         if self.controls:
             _carry_viewers_settings(self.controls.player, request, session)
         paused = self._starts_paused or request.lesson is not None or session.comparison is not None
-        player = Player(session, paused, request.lesson)
+        player = Player(session, self.dashboard, paused, request.lesson)
         self.inputs += request.inputs()
         self.controls = Controls(self, self.dashboard, self.files, self.saves, player, request)
         self.dashboard.attach(player)
         while self.screen is not self.dashboard:  # such as the old session's settings sheet
             self.pop_screen()
-        self.run_worker(player.run(self.dashboard), group="player", exclusive=True)
+        self.run_worker(player.run(), group="player", exclusive=True)
 
     def _report(self, error: InputError | None) -> None:
         """A failure leaves the run as it was. With no run to go back to, it ends the app."""

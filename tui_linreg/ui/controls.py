@@ -10,7 +10,7 @@ from ..charts.axis import round_up
 from ..engine.dataset import Range
 from ..errors import InputError
 from ..formatting import brief
-from ..progress import finish
+from ..progress import Work
 from ..session.loading import Request
 from ..session.nudges import next_rate, next_tolerance, rates_to_race
 from ..session.pacing import next_speed
@@ -78,7 +78,10 @@ class Controls:
         self.session.tune(lr=next_rate(self.session.recipe.lr, up))
 
     def use_best_rate(self) -> None:
-        self.set("lr", finish(self.session.recommended_rate()))
+        def work() -> Work[None]:
+            self.set("lr", (yield from self.session.recommended_rate()))
+
+        self.player.change_slowly("Finding the recommended α", work(), restarts=False)
 
     def follow_advice(self) -> None:
         self.player.restart(lambda session: session.follow_advice())
@@ -98,6 +101,9 @@ class Controls:
         self.session.show(pane=None if pane == self.session.display.pane else pane)
 
     def back(self) -> None:
+        if self.player.slow_change:
+            self.player.slow_change = None
+            return
         if self.player.mode is Mode.WATCH:
             self.session.show(pane=None)
         self.player.mode, self.session.chosen_point = Mode.WATCH, None
@@ -192,7 +198,7 @@ class Controls:
     async def show_settings(self) -> None:
         from .sheet import SettingsSheet
 
-        await self.app.push_screen(SettingsSheet(self.tuning, self.act))
+        await self.app.push_screen(SettingsSheet(self.tuning, self.player, self.act))
 
     async def show_help(self) -> None:
         from .help import Help
@@ -201,7 +207,7 @@ class Controls:
 
     def _acted(self) -> None:
         self.player.acted()
-        self.dashboard.show()
+        self.dashboard.show_soon()
 
     def _rounded(self, x: float, y: float) -> tuple[float, float]:
         """To the digits that a mouse can mean."""

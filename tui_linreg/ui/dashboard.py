@@ -61,6 +61,7 @@ class Dashboard(Screen[None]):
         self._above, self._below = (StatusPane(), LessonPane()), (VerdictPane(), HintsPane())
         self.panes: list[Pane] = [*self._above, *self._boxed, *self._below]
         self._arranged: object = None
+        self._will_show = False
 
     def compose(self) -> ComposeResult:
         self._arrange()
@@ -79,13 +80,28 @@ class Dashboard(Screen[None]):
 
     @property
     def is_painted(self) -> bool:
-        return not any(pane.awaits_paint for pane in self.panes)
+        if self.is_held:  # panes under a dialog may not be painted at all
+            return True
+        return not self._will_show and not any(pane.awaits_paint for pane in self.panes)
 
     def show(self) -> None:
         """Bring every pane to the selected step, all in the same frame."""
+        self._will_show = False
         self._arrange()
         for pane in self.panes:
             pane.show()
+
+    def show_progress(self) -> None:
+        self._below[1].show()
+
+    def warn(self, message: str) -> None:
+        self.notify(message, severity="warning", markup=False)
+
+    def show_soon(self) -> None:
+        """Once the keys that came together have all been dealt with."""
+        if not self._will_show:
+            self._will_show = True
+            self.call_later(self.show)
 
     async def action_press(self, name: str) -> None:
         if self.player and (key := key_named(name, self.player.mode)):

@@ -18,6 +18,7 @@ from textual.widgets.option_list import Option
 from ..errors import InputError
 from ..session.loading import expand_home
 from .jobs import Job
+from .notices import progress_bar
 
 Answer = TypeVar("Answer")
 
@@ -104,14 +105,14 @@ class Busy(Dialog[bool]):
     """Shows a job's progress, and closes with True when it is done."""
 
     KEY_HINT = "Esc cancels · q quits"
-    _BAR = 40
+    _BAR_WIDTH = 40
 
     def __init__(self, title: str, job: Job[Any]) -> None:
-        self._job, self._bar, self._ticks = job, Static(markup=False), 0
+        self._job = job
+        self._bar = Static(progress_bar(job.share, self._BAR_WIDTH), markup=False)
         super().__init__(title, self._bar)
 
     def on_mount(self) -> None:
-        self._poll()
         self.set_interval(0.05, self._poll)
 
     def action_cancel(self) -> None:
@@ -119,13 +120,8 @@ class Busy(Dialog[bool]):
         super().action_cancel()
 
     def _poll(self) -> None:
-        share, self._ticks = self._job.share, self._ticks + 1
-        if share is None:
-            bar = ("─" * (self._ticks % self._BAR) + "━━━").ljust(self._BAR, "─")[: self._BAR]
-        else:
-            bar = f"{('━' * int(share * self._BAR)).ljust(self._BAR, '─')} {share:.0%}"
-        self._bar.update(bar, layout=self._ticks == 1)
-        if self._job.future.done() and self._ticks > 1:
+        self._bar.update(progress_bar(self._job.share, self._BAR_WIDTH), layout=False)
+        if self._job.future.done():
             self.close(True)
 
 

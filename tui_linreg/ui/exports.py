@@ -32,6 +32,7 @@ class Exports:
         self._is_screen_wanted = False
 
     async def history(self) -> None:
+        self._player.give_up_slow_change()  # it could change the run while that is being written
         runs = self._session.runs
         save = self._saves.start(self._name("history.csv"), lambda told: history_csv(runs, told))
         self._announce(save)

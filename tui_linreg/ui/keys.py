@@ -119,6 +119,11 @@ def key_named(name: str, mode: Mode) -> Key | None:
     return max(found, key=lambda key: key.mode is not None, default=None)
 
 
+def names_that_ask_or_save() -> set[str]:
+    paths = ("ask", "files.", "exports.", "show_settings")
+    return {name for key in KEYS if key.call[0].startswith(paths) for name in key.names.split(",")}
+
+
 def key_for(*call: Any) -> Key:
     return next(key for key in KEYS if key.call == call)
 

@@ -1,15 +1,12 @@
 """Giving the terminal to the app, and getting it back however the app ends."""
 
 import asyncio
-import codecs
 import gc
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
-from importlib import import_module
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -81,8 +78,7 @@ def _prepared(
             progress(job.share)  # until the app is up to show it
         elif (error := job.future.exception()) and not isinstance(error, _QUESTIONS):
             raise error
-        # The player paces the frames. Textual's own 60 Hz timer would add up to one of delay.
-        os.environ.setdefault("TEXTUAL_FPS", "240")
+        _shorten_delays()
         gc.disable()  # imports make many objects and no garbage
         from .app import LinregApp
 
@@ -90,6 +86,16 @@ def _prepared(
     gc.freeze()  # so that no later collection stalls a frame to walk them
     gc.enable()
     return app
+
+
+def _shorten_delays() -> None:
+    """Textual reads its variables when it is imported."""
+    # The player paces the frames. Textual's own 60 Hz timer would add up to one of delay.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Milliseconds to wait after Esc, in case it only begins the code of a key such as an arrow.
+    os.environ.setdefault("ESCDELAY", "25")
+    # While a job's thread is busy, each turn of the app waits this long for Python's lock.
+    sys.setswitchinterval(0.0002)
 
 
 def _rescue_points(app: "LinregApp") -> Path | None:
@@ -130,20 +136,12 @@ async def _run_until_signalled(app: "LinregApp") -> None:
     handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}
     if sys.platform != "win32":
         handlers |= {signal.SIGHUP: hang_up, signal.SIGQUIT: stop}
-        _read_keys_in_any_encoding()
     previous = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
         await app.run_async()
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
-
-
-def _read_keys_in_any_encoding() -> None:
-    """Textual takes the keyboard for strict UTF-8, and has no setting for that."""
-    driver = import_module("textual.drivers.linux_driver")
-    decoder = codecs.getincrementaldecoder(sys.stdout.encoding or "utf-8")
-    vars(driver)["getincrementaldecoder"] = lambda name: partial(decoder, errors="replace")
 
 
 @contextmanager

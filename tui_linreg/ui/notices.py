@@ -1,6 +1,7 @@
-"""Showing text that may hold a user's own words."""
+"""Telling the user of errors and of progress."""
 
 import re
+from time import monotonic
 
 from rich.segment import Segment
 from textual.app import App
@@ -11,6 +12,7 @@ from ..errors import InputError
 
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ERROR_SECONDS = 10
+_SLIDES = 20  # cells a second
 
 
 class WithoutControlCodes(LineFilter):
@@ -22,3 +24,12 @@ class WithoutControlCodes(LineFilter):
 
 def show_error(app: App[None], error: InputError) -> None:
     app.notify(str(error), severity="error", timeout=_ERROR_SECONDS, markup=False)
+
+
+def progress_bar(share: float | None, width: int) -> str:
+    """With no share known, a short piece slides along to show that the work goes on."""
+    if share is None:
+        bar = "─" * (int(monotonic() * _SLIDES) % width) + "━━━"
+        return bar.ljust(width, "─")[:width]
+    bar = "━" * int(share * width)
+    return f"{bar.ljust(width, '─')} {share:.0%}"

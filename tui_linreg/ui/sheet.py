@@ -13,6 +13,8 @@ from ..charts.terminal.picture import shortened
 from ..formatting import printable
 from ..settings import Setting
 from .dialogs import Dialog
+from .notices import progress_bar
+from .player import Player
 
 _LABEL, _VALUE = 22, 15
 
@@ -35,8 +37,10 @@ class SettingsSheet(Dialog[None]):
     ]
     KEY_HINT = "Enter or a click changes · ←→ choices · c copies the command · Esc closes"
 
-    def __init__(self, source: Source, act: Callable[[tuple[Any, ...]], Awaitable[None]]) -> None:
-        self._source, self._act = source, act
+    def __init__(
+        self, source: Source, player: Player, act: Callable[[tuple[Any, ...]], Awaitable[None]]
+    ) -> None:
+        self._source, self._player, self._act = source, player, act
         order = list(dict.fromkeys(setting.group for setting in source.settings.values()))
         settings = sorted(source.settings.values(), key=lambda one: order.index(one.group))
         options = []
@@ -76,7 +80,11 @@ class SettingsSheet(Dialog[None]):
         for setting in self._source.settings.values():
             if (row := self._row(setting)) != self._list.get_option(setting.name).prompt:
                 self._list.replace_option_prompt(setting.name, row)
-        self._command.update(self._source.command())
+        if change := self._player.slow_change:
+            self._command.update(f"{change.title}… {progress_bar(change.share, 20)}")
+            self.set_timer(0.1, self.on_screen_resume)
+        else:
+            self._command.update(self._source.command())
 
     async def _do(self, *call: Any) -> None:
         await self._act(call)

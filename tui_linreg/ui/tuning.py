@@ -8,13 +8,14 @@ from ..engine.endings import Status
 from ..engine.recipe import OPTIMIZER_SETTINGS, RUN_SETTINGS
 from ..formatting import brief
 from ..output.command import command_for
-from ..progress import finish
 from ..reading import READING_SETTINGS, Source
 from ..session.display import DISPLAY_SETTINGS
 from ..session.loading import Request
 from ..session.plan import SETTINGS, Plan
 from ..settings import Setting
 from .player import Player
+
+_STANDARDIZING = "Standardizing x"
 
 
 class Tuning:
@@ -32,6 +33,8 @@ class Tuning:
         session = self._session
         if name == session.varied:
             return tuple(run.phase.recipe.value_of(name) for run in session.runs)
+        if name == "standardize" and self._is_standardizing:
+            return True  # so that a second z undoes the first, as it does once that is done
         if name in RUN_SETTINGS:
             return session.recipe.value_of(name)
         return getattr(session.display, name)
@@ -91,10 +94,10 @@ class Tuning:
         if name in DISPLAY_SETTINGS:
             session.show(**values)
         elif plan.varied:
-            self._player.restart(lambda one: finish(one.race(name, plan.given[name])))
+            work = session.race(name, plan.given[name])
+            self._player.change_slowly("Setting up the race", work, restarts=True)
         elif name == "standardize":
-            if values[name] != session.recipe.standardize:
-                self._player.restart(lambda one: finish(one.toggle_standardize()))
+            self._set_standardize(bool(values[name]))
         else:
             if name in OPTIMIZER_SETTINGS and name not in vars(session.recipe.tuning):
                 values["optimizer"] = plan.given["optimizer"]
@@ -104,3 +107,15 @@ class Tuning:
                 self._player.restart(lambda one: one.restart(**values))
             else:
                 session.tune(**values)
+
+    @property
+    def _is_standardizing(self) -> bool:
+        change = self._player.slow_change
+        return change is not None and change.title == _STANDARDIZING
+
+    def _set_standardize(self, is_wanted: bool) -> None:
+        if is_wanted != self._session.recipe.standardize:
+            work = self._session.toggle_standardize()
+            self._player.change_slowly(_STANDARDIZING, work, restarts=True)
+        elif self._is_standardizing:
+            self._player.slow_change = None

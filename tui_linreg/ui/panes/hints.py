@@ -8,6 +8,7 @@ from ...charts.scene import Ink
 from ...charts.terminal.picture import Picture, Span
 from ...session.display import PANES
 from ..keys import Mode, label_of
+from ..notices import progress_bar
 from ..player import Player
 from .base import Pane
 
@@ -78,6 +79,10 @@ class HintsPane(Pane):
         self._drawn: tuple[list[Hint], int, Picture] | None = None
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
+        if change := player.slow_change:
+            self._drawn, self._targets = None, [("back",)] * width
+            doing = f"{change.title}… {progress_bar(change.share, 20)}  "
+            return Picture("", [((doing, Ink.OTHER), ("Esc", Ink.LINE), (" cancels", Ink.MUTED))])
         offered = _hints(player)
         if self._drawn and self._drawn[:2] == (offered, width):
             return self._drawn[2]
