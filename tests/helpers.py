@@ -2,10 +2,19 @@
 
 import math
 import re
+import shlex
 
 import numpy as np
 
+from tui_linreg.cli.main import request_of
+from tui_linreg.cli.options import parse_options
 from tui_linreg.engine.dataset import Dataset
+from tui_linreg.engine.optimizers import OPTIMIZERS
+from tui_linreg.output.lesson_file import lesson_toml
+from tui_linreg.progress import unwatched
+from tui_linreg.session.foresight import Thought
+from tui_linreg.session.lessons import load_lesson
+from tui_linreg.session.loading import Request
 from tui_linreg.session.plan import Plan
 from tui_linreg.session.session import Session
 
@@ -68,6 +77,55 @@ def literal_descent(x, y, steps, batches=None, **options):
             line[n] -= rate * g * (get("hold") != "mb"[n])
         rows.append(tuple(line))
     return np.array(rows)
+
+
+def finished(x=X, y=Y, **options):
+    session = session_of(x, y, **options)
+    session.finish()
+    return session
+
+
+def run_command(line):
+    """The session that these arguments give, at its end."""
+    _, request = request_of(parse_options(shlex.split(line)))
+    session = request.load(unwatched)
+    session.finish()
+    return session
+
+
+def random_command(seed):
+    random = np.random.default_rng(seed)
+    x, y = noisy_line(seed, count=int(random.integers(4, 30)))
+    x = x * random.choice([1, 1, 100, 0.01]) + random.choice([0, 0, 2000])
+    y = y * random.choice([1, 1, 1000])
+    words = [f"--xvals={','.join(map(str, x))}", f"--yvals={','.join(map(str, y))}"]
+    choices = [
+        ["", "", *(f"--optimizer {name}" for name in OPTIMIZERS)],
+        ["", *(f"--lr {10 ** random.uniform(-6, 1):.2g}" for _ in range(3))],
+        ["", "", "", "--batch-size 1", "--batch-size 3"],
+        ["", "", "", "--schedule cosine", "--schedule inverse:1", "--schedule step:9,0.5"],
+        ["", "", "--cost half-mse", "--cost sse"],
+        ["", "", "", "--standardize", "--hold m --start 1,1", "--hold b", "--start 9,-9"],
+        [
+            *("--max-iter 40", "--max-iter 500", "--steps 1", "--steps 200"),
+            *(f"--max-iter 600 --tol {y.var() / 3}", "--max-iter 600 --stop change --tol 0.01"),
+        ],
+    ]
+    return " ".join(words + [str(random.choice(one)) for one in choices])
+
+
+def think(session, wants_sweep=False):
+    """Do all that the app does between frames."""
+    while session.look_ahead(wants_sweep) is not Thought.IDLE:
+        pass
+
+
+def reopened(session, folder):
+    """Saved as a lesson, opened again, and run to its end."""
+    (folder / "saved.toml").write_bytes(lesson_toml(session, None))
+    again = Request.of({}, lesson=load_lesson(folder / "saved.toml")).load(unwatched)
+    again.finish()
+    return again
 
 
 def path_of(run):

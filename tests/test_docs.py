@@ -27,7 +27,7 @@ UNSHOWN = {
     "data/lessons/flats.csv": (0, "slope = 9.5889"),
     "--lr 0.026": (1, "Diverged at iteration 246"),
     "--lr 0.001,0.01,0.025,0.026": (1, "0.025  converged  2192"),
-    "--optimizer gd,momentum,adam": (0, "each α is the best"),
+    "--optimizer gd,momentum,adam": (0, "each has its recommended α"),
     "--lesson false-convergence": (1, "Stalled"),
     "--lesson data/lessons": (1, "Lesson: Adam on unscaled x"),
     "--batch-size 1 --lr 0.005": (1, "Hovering"),

@@ -6,14 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import X, Y, path_of, session_of
+from tests.helpers import X, Y, path_of, reopened, session_of
 from tests.ui.driver import opened
 from tui_linreg import InputError
-from tui_linreg.output.lesson_file import lesson_toml
-from tui_linreg.progress import unwatched
 from tui_linreg.session.editing import Editor
 from tui_linreg.session.lessons import load_lesson
-from tui_linreg.session.loading import Request
 
 STORED = Path(__file__).parent / "stored"
 TEXTS = 'title = "{}"\nquestion = "Q"\nanswer = "A"\n'
@@ -79,13 +76,6 @@ def test_a_broken_lesson_names_its_line(tmp_path, text, message):
     (tmp_path / "a.toml").write_text(TEXTS.format("T") + text)
     with pytest.raises(InputError, match=message):
         load_lesson(tmp_path / "a.toml")
-
-
-def reopened(session, folder):
-    (folder / "saved.toml").write_bytes(lesson_toml(session, None))
-    again = Request.of({}, lesson=load_lesson(folder / "saved.toml")).load(unwatched)
-    again.finish()
-    return again
 
 
 def test_a_saved_lesson_replays_every_change_bit_for_bit(tmp_path):

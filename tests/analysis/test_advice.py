@@ -2,27 +2,16 @@
 
 import os
 import re
-import shlex
 
-import numpy as np
 import pytest
 
-from tests.helpers import X, Y, noisy_line, session_of
+from tests.helpers import X, Y, random_command, run_command, session_of, think
 from tui_linreg import fit
 from tui_linreg.analysis.rates import recommended_in, sweep_of
-from tui_linreg.cli.main import request_of
-from tui_linreg.cli.options import parse_options
-from tui_linreg.engine.optimizers import OPTIMIZERS
 from tui_linreg.output.report import NOTHING_HELPS, text_report
-from tui_linreg.progress import finish, unwatched
+from tui_linreg.progress import finish
 
 ROUNDS = int(os.environ.get("ADVICE_ROUNDS", 60))
-
-
-def run(line):
-    session = request_of(parse_options(shlex.split(line)))[1].load(unwatched)
-    session.finish()
-    return session
 
 
 def advice_in(session):
@@ -32,11 +21,11 @@ def advice_in(session):
 
 def check_the_promise(line):
     """Whether there was one."""
-    before = run(line)
+    before = run_command(line)
     if advice_in(before) is None:
         return False
     flags, promise = advice_in(before)
-    after = run(f"{line} {flags}")
+    after = run_command(f"{line} {flags}")
     stated = float(re.search(r"\d[\d,.e-]*", promise)[0].replace(",", ""))
     slack = 0.05 if "about" in promise else 0
     if promise.startswith("converges"):
@@ -48,27 +37,6 @@ def check_the_promise(line):
     assert after.current.at.mse <= before.current.at.mse * (1 + 1e-9)
     assert after.run.status.is_success or not before.run.status.is_success
     return True
-
-
-def random_command(seed):
-    random = np.random.default_rng(seed)
-    x, y = noisy_line(seed, count=int(random.integers(4, 30)))
-    x = x * random.choice([1, 1, 100, 0.01]) + random.choice([0, 0, 2000])
-    y = y * random.choice([1, 1, 1000])
-    words = [f"--xvals={','.join(map(str, x))}", f"--yvals={','.join(map(str, y))}"]
-    choices = [
-        ["", "", *(f"--optimizer {name}" for name in OPTIMIZERS)],
-        ["", *(f"--lr {10 ** random.uniform(-6, 1):.2g}" for _ in range(3))],
-        ["", "", "", "--batch-size 1", "--batch-size 3"],
-        ["", "", "", "--schedule cosine", "--schedule inverse:1", "--schedule step:9,0.5"],
-        ["", "", "--cost half-mse", "--cost sse"],
-        ["", "", "", "--standardize", "--hold m --start 1,1", "--hold b", "--start 9,-9"],
-        [
-            *("--max-iter 40", "--max-iter 500", "--steps 1", "--steps 200"),
-            *(f"--max-iter 600 --tol {y.var() / 3}", "--max-iter 600 --stop change --tol 0.01"),
-        ],
-    ]
-    return " ".join(words + [str(random.choice(one)) for one in choices])
 
 
 def test_followed_literally_advice_does_what_it_promised_and_never_harms():
@@ -93,16 +61,16 @@ def test_followed_literally_advice_does_what_it_promised_and_never_harms():
     ],
 )
 def test_the_simplest_remedy_is_given_whole(line, flags, promise):
-    given, promised = advice_in(run(line))
+    given, promised = advice_in(run_command(line))
     assert (given.startswith(flags), promised.startswith(promise)) == (True, True), advice_in(
-        run(line)
+        run_command(line)
     )
     assert check_the_promise(line)
 
 
 def test_more_steps_are_not_advised_for_a_method_that_only_hovers():
     line = "--optimizer rmsprop --lr 0.5 --max-iter 2000"
-    assert "--max-iter" not in advice_in(run(line))[0]
+    assert "--max-iter" not in advice_in(run_command(line))[0]
     assert check_the_promise(line)
 
 
@@ -123,16 +91,11 @@ def test_a_run_that_is_doing_well_gets_none():
 def test_following_it_in_the_app_starts_the_run_that_was_tried():
     session = session_of(lr=0.005, batch_size=1, max_iter=900)
     session.finish()
-    finish(iter_thoughts(session))
+    think(session)
     promised = session.advice.outcome
     session.follow_advice()
     session.finish()
     assert (session.step, session.current.at.excess) == (promised.steps, promised.excess)
-
-
-def iter_thoughts(session):
-    while session.look_ahead().name != "IDLE":
-        yield None
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "momentum"])
@@ -144,6 +107,6 @@ def test_everything_recommends_the_same_rate(optimizer):
     assert sweep.rates[recommended_in(sweep)] == race.runs[0].recipe.lr == rate
     assert f"Try lr={rate}," in str(fit(X, Y, optimizer=optimizer, lr=1, max_iter=3000))
     if optimizer == "gd":
-        assert re.search(rf"Recommended α +{rate}\n", text_report(run("")))
-        assert f"the recommended α is {rate}." in text_report(run("--lr 0.01,0.02"))
+        assert re.search(rf"Recommended α +{rate}\n", text_report(run_command("")))
+        assert f"the recommended α is {rate}." in text_report(run_command("--lr 0.01,0.02"))
         assert fit(X, Y).to_dict()["recommended_lr"] == rate == 0.0229

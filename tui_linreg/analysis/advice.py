@@ -114,7 +114,7 @@ def _remedies(phase: Phase, as_it_is: Outcome) -> list[Remedy]:
             return [Remedy(no_tolerance=True), *untolerant]
         # The other rules are fooled by a flat valley, and may do well in a round bowl.
         return [Remedy(no_tolerance=True), Remedy(standardize=True), *untolerant]
-    if _can_hover(phase):
+    if phase.rules.method.can_hover:
         return [Remedy(other_schedule=True), *remedies]
     return remedies
 
@@ -124,7 +124,8 @@ def _applied(remedy: Remedy, phase: Phase) -> Work[Phase]:
     if remedy.no_tolerance:
         phase = phase.afresh(tol=None)
     if remedy.other_schedule:  # a shrinking α calms jitter, but only slows a steady descent
-        phase = phase.afresh(schedule=Schedule("cosine") if _can_hover(phase) else Schedule())
+        kind = "cosine" if phase.rules.method.can_hover else "constant"
+        phase = phase.afresh(schedule=Schedule(kind))
     if not phase.is_plain:
         phase = _within_a_trial(phase)
     if remedy.standardize and not phase.recipe.standardize:
@@ -163,13 +164,9 @@ def _does_the_job(phase: Phase, outcome: Outcome, as_it_is: Outcome) -> bool:
     if outcome.ending is Ending.TOLERANCE:
         return outcome.excess < as_it_is.excess and as_it_is.ending is not Ending.TOLERANCE
     # Some runs cannot converge: getting near is all that can be asked of them.
-    cannot_converge = phase.recipe.steps is not None or _can_hover(phase)
+    cannot_converge = phase.recipe.steps is not None or phase.rules.method.can_hover
     has_failed = outcome.ending.status not in (Status.COMPLETED, Status.MAX_ITER)
     if has_failed or as_it_is.converges or not cannot_converge:
         return False
     is_near = outcome.excess < NEAR_ENOUGH * phase.problem.unit_cost
     return is_near and outcome.excess < as_it_is.excess / _GOOD_ENOUGH
-
-
-def _can_hover(phase: Phase) -> bool:
-    return phase.rules.method.is_noisy or phase.recipe.method.is_adaptive

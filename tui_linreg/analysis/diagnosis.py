@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from math import isnan
 from typing import NamedTuple
 
 from ..engine.endings import Ending, Status
@@ -10,6 +11,7 @@ from ..engine.phase import Phase
 from ..engine.precision import MATERIAL
 from ..engine.run import Run
 from ..engine.step import Position, position_in
+from ..engine.walk import Pair
 from ..formatting import brief
 from . import wording
 from .forecast import Forecast, forecast
@@ -97,10 +99,18 @@ class _Case:
     names: Names
     remaining: Forecast | None
 
+    @property
+    def line(self) -> Pair:
+        return self.run.line(self.step)
+
+    @cached_property
+    def next_line(self) -> Pair:
+        return self.run.step(self.step, self.phase).lands
+
     @cached_property
     def at(self) -> Position[float]:
         problem = self.phase.problem
-        return position_in(problem.bowl, problem.scaling, *self.run.line(self.step))
+        return position_in(problem.bowl, problem.scaling, *self.line)
 
     @cached_property
     def trend(self) -> Trend:
@@ -109,10 +119,6 @@ class _Case:
     @property
     def ending(self) -> Ending:
         return self.run.ending if self.step == self.run.last_step else Ending.NONE
-
-    @property
-    def first_excess(self) -> float:
-        return self.phase.problem.bowl.excess(*self.run.line(self.phase.first))
 
     @property
     def has_fixed_steps(self) -> bool:
@@ -129,9 +135,23 @@ class _Case:
 
     @property
     def outlook(self) -> str:
-        if self.remaining:
-            return wording.outlook(self.phase, self.remaining)
-        return f"Here {wording.shortfall(self.phase, self.at.excess)}."
+        """What lies ahead or, if nothing is known of that, how things stand."""
+        left_off = self.remaining.unfinished if self.remaining else None
+        if self.remaining is None or (left_off and left_off.step <= self.step):
+            return f"Here {wording.shortfall(self.phase, self.at.excess)}."
+        return wording.outlook(self.phase, self.remaining)
+
+    def excess_at(self, step: int) -> float:
+        return self.phase.problem.bowl.excess(*self.run.line(step))
+
+    def has_risen_since(self, step: int) -> bool:
+        return bool(self.phase.rules.precision.cost_rises(self.run.line(step), self.line))
+
+    def has_fallen_since(self, step: int) -> bool:
+        return bool(self.phase.rules.precision.cost_rises(self.line, self.run.line(step)))
+
+    def rise_since(self, step: int) -> str:
+        return wording.rise(self.phase, step, self.excess_at(step), self.at.excess)
 
     def is_material(self, excess: float) -> bool:
         return excess >= MATERIAL * self.phase.problem.unit_cost
@@ -143,9 +163,8 @@ class _Case:
 def _stopped_by_a_rule(case: _Case) -> Diagnosis | None:
     phase = case.phase
     precision = phase.rules.precision
-    line = case.at.m, case.at.b
-    got_there_anyway = case.ending is Ending.COMPLETED and precision.is_at_minimum(line)
-    if case.ending is Ending.MINIMUM or got_there_anyway:
+    line = case.line
+    if case.ending is Ending.MINIMUM or _got_there_anyway(case):
         return Diagnosis(Behaviour.AT_MINIMUM, wording.at_minimum(phase, case.names))
     if case.ending not in (Ending.TOLERANCE, Ending.STALLED):
         return None
@@ -162,20 +181,36 @@ def _stopped_by_a_rule(case: _Case) -> Diagnosis | None:
     return Diagnosis(Behaviour.WITHIN_TOLERANCE, text, needs_advice=True)
 
 
+def _got_there_anyway(case: _Case) -> bool:
+    """With a fixed number of steps, no rule stops a run at the minimum."""
+    phase = case.phase
+    # Any other method may be only passing through, unless its steps are over.
+    will_stay = phase.is_plain and case.has_fixed_steps and not phase.is_unstable
+    if will_stay or case.ending is Ending.COMPLETED:
+        return phase.rules.precision.is_at_minimum(case.line)
+    return False
+
+
 def _diverging(case: _Case) -> Diagnosis | None:
     has_diverged = case.ending.status is Status.DIVERGED
     will_diverge = case.remaining is not None and case.remaining.ending.status is Status.DIVERGED
     if not (has_diverged or will_diverge or case.phase.is_unstable):
         return None
+    breaks_off = case.phase.is_recorded and case.ending is Ending.OVERFLOW
+    if breaks_off and any(isnan(value) for value in case.next_line):
+        return case.found(Behaviour.DIVERGING, "the next line in the recording is not a number.")
     text = wording.why_diverging(case.phase, case.ending)
     return case.found(Behaviour.DIVERGING, text, needs_advice=True)
 
 
 def _under_way(case: _Case) -> Diagnosis:
     """What the numbers show comes first. Only then may a formula speak."""
-    if diagnosis := _hovering(case) or _worse(case) or _nearly_there(case):
-        return diagnosis
-    diagnosis = _by_formula(case) if case.phase.is_plain else _by_its_steps(case)
+    if case.phase.is_plain:
+        diagnosis = _against_the_formula(case) or _nearly_there(case) or _by_formula(case)
+    elif in_trouble := _hovering(case) or _worse(case):
+        return in_trouble
+    else:
+        diagnosis = _nearly_there(case) or _by_its_steps(case)
     if case.has_fixed_steps:  # it is doing as it was asked, however far that gets it
         return diagnosis._replace(needs_advice=False)
     return diagnosis
@@ -183,41 +218,62 @@ def _under_way(case: _Case) -> Diagnosis:
 
 def _hovering(case: _Case) -> Diagnosis | None:
     phase = case.phase
-    is_noisy = phase.rules.method.is_noisy
-    can_hover = is_noisy or phase.recipe.method.is_adaptive or phase.is_recorded
+    can_hover = phase.rules.method.can_hover or phase.is_recorded
     if not can_hover or case.will_arrive or case.step - phase.first < _STEPS_TO_SEE_JITTER:
         return None
-
     trend = case.trend
-    earlier, later = usual_levels(case.run.positions(sampled_steps(phase.first, case.step)).excess)
-    # RMSProp can swap sides at every step, at a cost that never changes.
-    is_level = abs(trend.now - trend.then) < trend.average / 10
-    swaps_sides = trend.circles_the_minimum and (is_level or later > earlier / 2)
-    is_restless = trend.is_bumpy or swaps_sides
-    is_at_the_minimum = trend.circles_the_minimum or not case.is_material(trend.average)
-    is_settling = not (is_noisy or is_level) and later <= earlier / 30
-    is_growing = later > 10 * earlier and case.is_material(later)
-    if not (is_restless and is_at_the_minimum) or is_settling or is_growing:
+    is_near = trend.circles_the_minimum or not case.is_material(trend.average)
+    if not (is_near and _jitters(case)):
         return None
 
-    text = f"it jitters around the minimum; {wording.shortfall(phase, trend.average)} on average."
+    where = "around" if trend.circles_the_minimum else "near"
+    text = f"it jitters {where} the minimum; {wording.shortfall(phase, trend.average)} on average."
     if phase.batches:
         text = f"each batch pulls its own way, so {text}"
-    elif not phase.is_recorded:
+    elif _steps_stay_long(case):
         text = f"its steps stay about α long, so {text}"
     return case.found(Behaviour.HOVERING, text, needs_advice=True)
 
 
+def _jitters(case: _Case) -> bool:
+    """Whether it keeps moving, in swings that neither die down nor grow."""
+    trend = case.trend
+    if trend.zig_zags and trend.is_level:  # as RMSProp can, at a cost that never changes
+        return True
+    samples = case.run.positions(sampled_steps(case.phase.first, case.step))
+    earlier, later = usual_levels(samples.excess)
+    is_dying_down = later <= earlier / 2 and not case.phase.rules.method.is_noisy
+    is_growing = later > 10 * earlier and case.is_material(later)
+    return trend.is_bumpy and not is_dying_down and not is_growing
+
+
+def _steps_stay_long(case: _Case) -> bool:
+    """Dividing by the gradient's usual size can keep a step long, even beside the minimum."""
+    rate = case.phase.rate_at(case.step - 1)
+    if rate is None or not case.phase.recipe.method.is_adaptive:
+        return False
+    return rate / 3 < case.trend.step_length < 3 * rate
+
+
 def _worse(case: _Case) -> Diagnosis | None:
-    now = case.at.excess
-    has_risen = now > case.first_excess * (1 + 1e-9)  # by more than rounding could explain
-    if not (has_risen and case.is_material(now)):
+    first = case.phase.first
+    if not (case.has_risen_since(first) and case.is_material(case.at.excess)):
         return None
-    rise = wording.rise(case.phase, case.phase.first, case.first_excess, now)
-    if case.phase.is_plain:  # the formula says that this cannot happen, so it has no say
-        return Diagnosis(Behaviour.WORSE, f"{rise}.")
-    text = f"{rise}. {case.outlook}" if case.remaining else f"{rise}."
+    text = f"{case.rise_since(first)}."
+    if case.remaining:
+        text += f" {case.outlook}"
     return case.found(Behaviour.WORSE, text, case.will_fall_short)
+
+
+def _against_the_formula(case: _Case) -> Diagnosis | None:
+    """At a stable α, plain descent never raises the cost. If this does, no formula describes it."""
+    first = case.phase.first
+    for step in (first, max(first, case.step - 1)):
+        if case.has_risen_since(step):
+            return Diagnosis(Behaviour.WORSE, f"{case.rise_since(step)}.")
+    if case.phase.rules.precision.cost_rises(case.line, case.next_line):
+        return Diagnosis(Behaviour.WORSE, "the next step raises the cost.")
+    return None
 
 
 def _nearly_there(case: _Case) -> Diagnosis | None:
@@ -225,7 +281,7 @@ def _nearly_there(case: _Case) -> Diagnosis | None:
         return None
     shortfall = wording.shortfall(case.phase, case.at.excess)
     text = f"it matches the exact line in every digit shown; {shortfall}."
-    return case.found(Behaviour.NEARLY_THERE, text, needs_advice=not case.has_fixed_steps)
+    return case.found(Behaviour.NEARLY_THERE, text, needs_advice=True)
 
 
 def _by_formula(case: _Case) -> Diagnosis:
@@ -237,17 +293,28 @@ def _by_formula(case: _Case) -> Diagnosis:
     steps_allowed = limit if case.has_fixed_steps else limit - case.step
     is_late = case.remaining.steps > steps_allowed or case.ending is Ending.LIMIT
     outlook = wording.outlook(phase, case.remaining, case.has_fixed_steps or not is_late)
+    shortfall = wording.shortfall(phase, case.at.excess)
 
+    # The formula knows nothing of rounding, so where a run stands still its forecast is dropped.
+    stands_still = _stands_still(case)
+    if stands_still and phase.rules.precision.loses_digits:
+        text = f"steps this small are lost in rounding; {shortfall}."
+        return Diagnosis(Behaviour.CRAWLING, text, is_late)
     if _zig_zags(phase, case.at):
         stable = brief(phase.stable_limit)
         text = f"each step jumps across the valley (α is stable below {stable}). {outlook}"
         return case.found(Behaviour.OSCILLATING, text, is_late)
-    if is_late and _is_lost_in_rounding(phase, case.at):
-        text = f"steps this small are lost in rounding; {wording.shortfall(phase, case.at.excess)}."
-        return case.found(Behaviour.CRAWLING, text, is_late)
     if is_late and (cause := _why_slow(phase)):
         return case.found(Behaviour.CRAWLING, f"{cause}. {outlook}", is_late)
+    if stands_still:
+        return Diagnosis(Behaviour.CRAWLING, f"the cost is not falling; {shortfall}.", is_late)
     return case.found(Behaviour.DESCENDING, f"each step lowers the cost. {outlook}", is_late)
+
+
+def _stands_still(case: _Case) -> bool:
+    """Near the minimum, rounding can hide the gain of one step, so the latest ones count too."""
+    next_falls = case.phase.problem.bowl.excess(*case.next_line) < case.at.excess
+    return not (next_falls or case.trend.now < case.trend.then)
 
 
 def _zig_zags(phase: Phase, at: Position[float]) -> bool:
@@ -259,12 +326,6 @@ def _zig_zags(phase: Phase, at: Position[float]) -> bool:
     best_m, best_b = problem.minimum
     (m_across, b_across), _ = problem.curvature.split(at.m - best_m, at.b - best_b)
     return problem.bowl.excess(best_m + m_across, best_b + b_across) > _ZIG_ZAG_SHARE * at.excess
-
-
-def _is_lost_in_rounding(phase: Phase, at: Position[float]) -> bool:
-    precision = phase.rules.precision
-    fits_well = at.excess < 1e-3 * phase.problem.unit_cost
-    return bool(precision.loses_digits and fits_well and precision.is_within(1e-6, (at.m, at.b)))
 
 
 def _why_slow(phase: Phase) -> str:
@@ -282,24 +343,33 @@ def _why_slow(phase: Phase) -> str:
 
 def _by_its_steps(case: _Case) -> Diagnosis:
     """A method with no formula, or someone else's run."""
+    verdict, seen = _what_the_steps_show(case)
+    return case.found(verdict, f"{seen}. {case.outlook}", needs_advice=_is_too_slow(case))
+
+
+def _what_the_steps_show(case: _Case) -> tuple[Behaviour, str]:
     phase = case.phase
-    is_slow = _is_too_slow(case)
     if case.step == phase.first:
-        return case.found(Behaviour.STARTING, f"no step yet to judge by. {case.outlook}", is_slow)
+        return Behaviour.STARTING, "no step yet to judge by"
 
     trend = case.trend
-    if trend.is_bumpy and phase.batches is None:
-        text = f"the cost swings up and down. {case.outlook}"
-        return case.found(Behaviour.OSCILLATING, text, is_slow)
-    if trend.now > trend.then and not trend.is_bumpy:
-        rise = wording.rise(phase, trend.since, trend.then, trend.now)
-        return case.found(Behaviour.WORSE, f"{rise}. {case.outlook}", is_slow)
-    if trend.now >= case.first_excess or trend.falls == 0:
-        return case.found(Behaviour.CRAWLING, f"the cost is not falling. {case.outlook}", is_slow)
-    if is_slow:
-        return case.found(Behaviour.CRAWLING, f"{_slowed_by(case)}. {case.outlook}", is_slow)
-    falls = "the cost falls on the whole" if trend.rises else "the cost falls"
-    return case.found(Behaviour.DESCENDING, f"{falls}. {case.outlook}")
+    if trend.is_bumpy and phase.batches is None:  # batches are bumpy even when all is well
+        return Behaviour.OSCILLATING, "the cost swings up and down"
+    if not trend.is_bumpy and case.has_risen_since(trend.since):
+        return Behaviour.WORSE, case.rise_since(trend.since)
+    if phase.batches is None and case.has_risen_since(case.step - 1):
+        return Behaviour.WORSE, case.rise_since(case.step - 1)
+    if trend.zig_zags:
+        return Behaviour.OSCILLATING, "it jumps from side to side of the valley"
+    if not trend.is_bumpy and not case.has_fallen_since(trend.since):
+        return Behaviour.CRAWLING, "the cost is not falling"
+    if not case.has_fallen_since(phase.first):
+        return Behaviour.CRAWLING, f"the cost is no lower than at {wording.when(phase.first)}"
+    if _is_too_slow(case):
+        return Behaviour.CRAWLING, _slowed_by(case)
+    if trend.rises:
+        return Behaviour.DESCENDING, "the cost falls on the whole"
+    return Behaviour.DESCENDING, "the cost falls"
 
 
 def _is_too_slow(case: _Case) -> bool:
@@ -308,8 +378,8 @@ def _is_too_slow(case: _Case) -> bool:
         return False
     if not case.phase.rules.method.is_noisy:
         return True
-    if case.remaining and case.remaining.hovers_at is not None:
-        return case.is_material(case.remaining.hovers_at)
+    if case.remaining and case.remaining.unfinished:
+        return case.is_material(case.remaining.unfinished.usual_excess)
     return case.is_material(case.at.excess)
 
 

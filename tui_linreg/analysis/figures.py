@@ -51,6 +51,6 @@ def _steps_needed(diagnosis: Diagnosis) -> str:
     if diagnosis.steps_needed is not None:
         return f"{diagnosis.steps_needed:,}"
     remaining = diagnosis.remaining
-    if remaining is None or remaining.hovers_at is not None:
+    if remaining is None or remaining.unfinished:
         return ""
     return "never arrives" if remaining.ending else f"over {brief(HORIZON)}"

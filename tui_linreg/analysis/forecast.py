@@ -19,10 +19,18 @@ _PROBES = 256
 _CLOSE_ENOUGH = 1e-7  # of the number of steps
 
 
+class Unfinished(NamedTuple):
+    """Where running ahead left off, when no rule had ended the run."""
+
+    step: int
+    excess: float  # the cost above its lowest, at that step
+    usual_excess: float  # and in the stretch before it, which says more if it jitters
+
+
 class Forecast(NamedTuple):
     steps: float  # infinite when no rule ends the run within the horizon
     ending: Ending
-    hovers_at: float | None = None  # the usual excess cost near the step limit, if it was measured
+    unfinished: Unfinished | None = None
 
     @property
     def converges(self) -> bool:

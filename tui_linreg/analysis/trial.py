@@ -11,7 +11,7 @@ from ..engine.endings import Ending, Status
 from ..engine.phase import Phase
 from ..engine.walk import Lines, Memory, Pair
 from ..progress import Work
-from .forecast import Forecast
+from .forecast import Forecast, Unfinished
 from .trend import SAMPLES, sampled_steps, usual_levels
 
 MOST_STEPS = 100_000
@@ -129,7 +129,8 @@ class Trial:
         outcome = self.outcome
         if outcome.ending in (Ending.NONE, Ending.LIMIT, Ending.COMPLETED):
             _, lately = usual_levels(self._samples)
-            return Forecast(inf, Ending.NONE, hovers_at=float(lately[0]))
+            left_off = Unfinished(outcome.steps, outcome.excess, usual_excess=float(lately[0]))
+            return Forecast(inf, Ending.NONE, left_off)
         return Forecast(outcome.steps - self.phase.first, outcome.ending)
 
     @property

@@ -26,18 +26,25 @@ def shortfall(phase: Phase, excess: float) -> str:
     return f"{text} (R² is {brief(excess / phase.problem.unit_cost, 2)} short)"
 
 
+def when(step: int) -> str:
+    return "the start" if step == 0 else f"step {step:,}"
+
+
 def rise(phase: Phase, step: int, then: float, now: float) -> str:
     """`then` and `now` are excess costs, the first of them at `step`."""
+    symbol = phase.recipe.cost_function.symbol
     lowest = phase.problem.bowl.lowest_cost
     before, after = apart(lowest + then, lowest + now)
-    when = "the start" if step == 0 else f"step {step:,}"
-    return f"{phase.recipe.cost_function.symbol} has risen from {before} at {when} to {after}"
+    if before == after:  # beside the lowest cost, the rise is too slight to show
+        before, after = apart(then, now)
+        before += " above its lowest"
+        after += " above it"
+    return f"{symbol} has risen from {before} at {when(step)} to {after}"
 
 
 def outlook(phase: Phase, remaining: Forecast, is_in_time: bool = True) -> str:
-    if remaining.hovers_at is not None:
-        fate = "ends up hovering" if phase.rules.method.is_noisy else "does not arrive"
-        return f"Run ahead, it {fate}: {shortfall(phase, remaining.hovers_at)}."
+    if left_off := remaining.unfinished:
+        return f"Run ahead to step {left_off.step:,}, {shortfall(phase, left_off.excess)}."
     if isinf(remaining.steps):
         return "At this rate it will never arrive."
     steps = counted(int(remaining.steps), "more step")

@@ -94,6 +94,17 @@ class Precision:
         fits_the_data = self._problem.bowl.excess(*line) <= self.negligible_excess
         return bool(fits_the_data and self.is_within(AT_MINIMUM, line, self._halts_within))
 
+    def cost_rises(self, before: Lines, after: Lines) -> Any:
+        """From one line to the other, and by more than rounding could explain."""
+        bowl = self._problem.bowl
+        m, b = after
+        # The root of the excess is a distance from the exact line. It is worked out from numbers of
+        # this size, and inherits their rounding.
+        reach = abs(bowl.mean_x) + sqrt(bowl.variance_x)
+        size = abs(m) * reach + abs(b) + abs(bowl.best_height)
+        further = bowl.excess(*after) ** 0.5 - bowl.excess(*before) ** 0.5
+        return further > ROUNDING * size * sqrt(bowl.weight)
+
     @property
     def loses_digits(self) -> bool:
         """Whether rounding could halt plain descent short of the data, or of nine digits."""

@@ -21,11 +21,20 @@ class Recording:
         """`rates` is one α for all the steps, or one for each."""
         m = np.asarray(slopes, float)
         b = np.asarray(intercepts, float)
-        if m.ndim != 1 or m.shape != b.shape or np.shape(rates) not in ((), m.shape):
+        rates = np.asarray(rates, float)
+        if m.ndim != 1 or m.shape != b.shape or rates.shape not in ((), m.shape):
             raise InputError("A recorded run needs as many intercepts and rates as slopes.")
         if not 1 <= len(m) <= MAX_STEPS + 1:
             raise InputError(f"A recorded run needs its start, and at most {MAX_STEPS:,} steps.")
-        return cls(np.column_stack([m, b]), np.broadcast_to(np.asarray(rates, float), m.shape))
+        if not np.isfinite([m[0], b[0]]).all():
+            raise InputError("A recorded run must start at a finite slope and intercept.")
+        known_rates = np.where(np.isfinite(rates), rates, np.full(len(m), nan))
+        return cls(np.column_stack([m, b]), known_rates)
+
+    def moves(self, parameter: str) -> bool:
+        """Whether "m" or "b" ever takes another value."""
+        values = self.lines[:, "mb".index(parameter)]
+        return bool((values[np.isfinite(values)] != values[0]).any())
 
     @property
     def last_step(self) -> int:

@@ -25,7 +25,7 @@ from .walk import Lines
 
 # Both are multiples of the starting cost.
 BLOWN_UP = 1e9  # stops a run: enough to see the swings grow, and far short of overflow
-ENDS_BLOWN_UP = 10  # a run whose steps run out above this has diverged, too
+ENDS_BLOWN_UP = 10  # a run that stops above this, for whatever reason, has diverged too
 
 
 class StoppingRules:
@@ -55,6 +55,7 @@ class StoppingRules:
                 if np.any(below_tolerance):
                     endings[below_tolerance] = Ending.TOLERANCE
                     endings[below_tolerance & self._is_a_bad_line(now)] = Ending.STALLED
+                    endings[below_tolerance & self._ends_blown_up(excess)] = Ending.DIVERGED
                 endings[self._has_blown_up(excess)] = Ending.DIVERGED
                 endings[self._is_at_the_bottom(now, before, excess)] = Ending.MINIMUM
             endings[self._overflows(now, excess)] = Ending.OVERFLOW
@@ -62,11 +63,8 @@ class StoppingRules:
 
     def ending_at_the_limit(self, excess: Any) -> Any:
         """The Ending when the steps run out with the cost this far above its lowest."""
-        # Under a formula's limit, a high cost is a swing that will die down.
-        has_formula = self.method.stable_limit is not None
-        too_high = (BLOWN_UP if has_formula else ENDS_BLOWN_UP) * self._starting_cost
         # Barely above the limit the growth is slow, but it is just as certain.
-        has_diverged = self.is_unstable | (excess > too_high)
+        has_diverged = self.is_unstable | self._ends_blown_up(excess)
         otherwise = Ending.LIMIT if self.recipe.steps is None else Ending.COMPLETED
         return np.where(has_diverged, Ending.DIVERGED, otherwise)
 
@@ -113,6 +111,13 @@ class StoppingRules:
         may_return = self.recipe.schedule.decays or self.recipe.method.is_adaptive
         return False if may_return else is_huge
 
+    def _ends_blown_up(self, excess: Any) -> Any:
+        """For a run that is stopping here for some other reason."""
+        if self.method.stable_limit is None:
+            return excess > ENDS_BLOWN_UP * self._starting_cost
+        # Under a formula's limit, a high cost is a swing that will die down.
+        return excess > BLOWN_UP * self._starting_cost
+
     def _is_below_tolerance(self, now: Lines, before: Lines) -> Any:
         if self.recipe.tol is None:
             return False
@@ -141,6 +146,7 @@ class Traits(NamedTuple):
 
     is_plain: bool
     is_noisy: bool  # its batches pull different ways even at the minimum
+    can_hover: bool  # it may jitter around the minimum for ever
     stable_limit: float | None  # above this α every swing is wider, if a formula says so
 
     @classmethod
@@ -151,8 +157,10 @@ class Traits(NamedTuple):
         if formulas_apply and recipe.method.stable_below:
             limit = recipe.method.stable_below(recipe.tuning) / problem.curvature.steep
         is_scattered = problem.bowl.lowest_cost > AT_MINIMUM**2 * problem.unit_cost
+        is_noisy = in_batches and is_scattered
         return cls(
             is_plain=formulas_apply and recipe.method.steer is None,
-            is_noisy=in_batches and is_scattered,
+            is_noisy=is_noisy,
+            can_hover=is_noisy or recipe.method.is_adaptive,
             stable_limit=limit,
         )

@@ -37,7 +37,9 @@ def text_report(session: Session, spell: Spelling = as_flags, can_wait: bool = T
         lines = _run_report(session, spell, can_wait)
     lines.append("")
     lines += describe_data(phase.data)
-    if not (phase.is_plain or phase.is_recorded or session.is_race):
+    if phase.is_recorded:
+        lines.append("The steps are replayed from a recording.")
+    elif not (phase.is_plain or session.is_race):
         lines.append(f"Method: {describe_method(phase)}; α = {brief(phase.recipe.lr)}.")
     lines += describe_choices(session)
     return "\n".join(lines)

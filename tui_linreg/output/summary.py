@@ -27,7 +27,7 @@ def _result(session: Session, run: Run) -> dict[str, Any]:
     return {
         "status": run.status.value,
         "iterations": run.last_step,
-        "epochs": phase.epochs(run.last_step),
+        "epochs": None if phase.is_recorded else phase.epochs(run.last_step),
         "slope": at.slope,
         "intercept": at.intercept,
         "mse": at.mse,
@@ -56,7 +56,7 @@ def _settings(session: Session, phase: Phase) -> dict[str, Any]:
         "lr": phase.rate_at(0) if phase.is_recorded else recipe.lr,
         "why_lr": session.reasons.rate or None,
         "tol": recipe.tol,
-        "stop": recipe.stop,
+        "stop": None if phase.is_recorded else recipe.stop,
         "cost_function": recipe.cost,
         "hold": recipe.hold,
         **(dict.fromkeys(method) if phase.is_recorded else method),

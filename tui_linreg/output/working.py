@@ -1,6 +1,7 @@
 """A step's arithmetic, as one would write it by hand."""
 
 import re
+from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,12 +93,20 @@ def _gradient(step: Step, name: str, total: float, gradient: float) -> str:
 def _update(step: Step, which: int, name: str) -> str:
     before = step.line[which]
     after = step.lands[which]
-    if step.direction is not None and step.rate is not None:
-        move = f"− {_number(step.rate)} × {_operand(step.direction[which])}"
-    elif step.number < step.phase.recipe.length:  # someone else's: we saw only how far it moved
-        move = f"{'−' if after < before else '+'} {_number(abs(after - before))} as recorded"
-    else:
+    if step.direction is None or step.rate is None:
+        return _recorded_move(step, name, before, after)
+    move = f"{_number(step.rate)} × {_operand(step.direction[which])}"
+    return f"{name} ← {_number(before)} − {move} = {_number(after)}"
+
+
+def _recorded_move(step: Step, name: str, before: float, after: float) -> str:
+    """Of someone else's step, we saw only how far it moved."""
+    if step.number == step.phase.recipe.length:
         return f"the recording ends with {name} = {_number(before)}"
+    if not isfinite(after):
+        return f"the recording goes on to {name} = {_number(after)}"
+    sign = "−" if after < before else "+"
+    move = f"{sign} {_number(abs(after - before))} as recorded"
     return f"{name} ← {_number(before)} {move} = {_number(after)}"
 
 

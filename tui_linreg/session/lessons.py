@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..formatting import printable, quoted
 from ..reading import READING_SETTINGS
 from ..settings import finite, whole
-from .plan import SETTINGS, Plan
+from .plan import RECORDING_SETTINGS, SETTINGS, Plan
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries data/ inside the package; a checkout has it alongside.
@@ -178,7 +178,7 @@ def _recording(table: Any, options: dict[str, Any]) -> Recording:
     if not isinstance(table, dict) or not {"m", "b"} <= set(table) <= {"m", "b", "lr"}:
         raise InputError("a recording has the lists m and b, and perhaps lr.")
     for name in (*RUN_SETTINGS, "edits", "changes"):
-        if options.get(name, ()) != () and name not in ("cost", "hold"):
+        if options.get(name, ()) != () and name not in RECORDING_SETTINGS:
             raise InputError(f"a recording has its steps already, so it cannot go with {name}.")
     for name, values in table.items():
         if not all(type(value) in (int, float) for value in _list(values, name)):

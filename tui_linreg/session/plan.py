@@ -15,6 +15,7 @@ from .display import DISPLAY_SETTINGS, Display
 
 SETTINGS = RUN_SETTINGS | DISPLAY_SETTINGS
 MAX_RACERS = max(6, len(OPTIMIZERS))
+RECORDING_SETTINGS = ("cost", "hold")  # the others decide steps, and a recording has its own
 _STOPPING = ("tol", "stop", "max_iter")
 
 
@@ -33,6 +34,8 @@ class Plan:
             return name if as_keywords else SETTINGS[name].flag
 
         given = {name: _parsed(name, value) for name, value in options.items() if value is not None}
+        if "recording" in given:
+            given = _for_a_recording(given)
         varied = _varied_setting(given, spell)
         if not given.get("changes"):  # a change may wake a setting that is idle at first
             _check_stopping(given, spell)
@@ -128,6 +131,15 @@ def _parsed(name: str, value: Any) -> Any:
     if len(items) > 1:
         return [setting.parse(item) for item in items]
     return setting.parse(items[0] if items else value)
+
+
+def _for_a_recording(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the settings that would describe steps that were never taken."""
+    held = given.get("hold")
+    if held and given["recording"].moves(held):
+        raise InputError(f"{held} moves in the recording, so it cannot be held.")
+    kept = ("recording", *RECORDING_SETTINGS, *DISPLAY_SETTINGS)
+    return {name: value for name, value in given.items() if name in kept}
 
 
 def _listed_in(options: Mapping[str, Any]) -> list[str]:

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from ..analysis.advice import Advice
-from ..analysis.defaults import Reasons, standardized
+from ..analysis.defaults import standardized
 from ..analysis.diagnosis import Diagnosis, diagnose, plain_outlook
 from ..analysis.forecast import Forecast
 from ..analysis.rates import recommended_in, recommended_rate
@@ -24,7 +24,7 @@ from ..settings import MAX_STEPS
 from .comparison import Comparison
 from .curves import Trace
 from .foresight import Foresight, Thought
-from .plan import Plan, options_for
+from .plan import RECORDING_SETTINGS, Plan, options_for
 from .prediction import x_values
 from .race import Race
 
@@ -121,6 +121,20 @@ class Session:
             return f"{m_name}′", f"{b_name}′"
         return m_name, b_name
 
+    def value_of(self, name: str) -> Any:
+        """Of a setting of the run. A recording has no settings, but may know each step's α."""
+        if self.phase.is_recorded and name == "lr":
+            return self.current.rate
+        return self.recipe.value_of(name)
+
+    def knows(self, name: str) -> bool:
+        """Whether that value describes the run, which for a recording few do."""
+        if not self.phase.is_recorded:
+            return True
+        if name == "lr":
+            return self.current.rate is not None
+        return name in ("start", "steps", *RECORDING_SETTINGS)
+
     @property
     def rewound(self) -> bool:
         return self.step < self.run.last_step
@@ -159,7 +173,7 @@ class Session:
         return thought
 
     def recommended_rate(self) -> Work[float]:
-        self._refuse_if_recorded()
+        self.refuse_if_recorded()
         sweep = self.foresight.sweep(self.phase)
         if sweep and sweep.is_done and not self.phase.is_plain:
             return float(sweep.rates[recommended_in(sweep)])
@@ -203,9 +217,13 @@ class Session:
 
     # Changing the run
 
+    def refuse_if_recorded(self) -> None:
+        if self.phase.is_recorded:
+            raise InputError("This run was recorded, so its settings and points cannot change.")
+
     def tune(self, **values: Any) -> None:
         """Change settings from the selected step on. While rewound, going on will branch."""
-        self._refuse_if_recorded()
+        self.refuse_if_recorded()
         recipe = self.recipe.but(**values)
         if values.get("tol") is not None or values.get("max_iter") is not None:
             recipe = recipe.but(steps=None)  # a fixed number of steps would ignore them
@@ -229,17 +247,21 @@ class Session:
     def restart(self, **values: Any) -> None:
         """Start again with the current settings, and any that are given. A race stays a race."""
         if self.is_race and not self.will_branch and self.varied not in values:
-            self._begin([run.phases[0].recipe.but(**values) for run in self.runs], self.varied)
+            before = [run.phases[0].recipe for run in self.runs]
+            self._begin([recipe.but(**values) for recipe in before], self.varied)
+            self._drop_outdated_reasons(before[0].but(**values), before[0])
         else:
             self.start_alone(**values)
 
     def start_alone(self, **values: Any) -> None:
         if values:
-            self._refuse_if_recorded()
+            self.refuse_if_recorded()
         old_runs = self.runs
         before = self.recipe
         self._begin([before.but(**values)])
         self._drop_outdated_reasons(self.recipe, before)
+        if len(old_runs) > 1:  # the reason was about the race
+            self.reasons = self.reasons._replace(rate="")
         if len(old_runs) == 1 and not before.recording:
             self._keep_trace(old_runs[0])
         if self.recipe.cost != before.cost or self.recipe.hold != before.hold:
@@ -247,7 +269,7 @@ class Session:
 
     def race(self, varied: str, values: list[Any]) -> Work[None]:
         """Start again with a run for each value. Unless α is what varies, each gets its own."""
-        self._refuse_if_recorded()
+        self.refuse_if_recorded()
         given = self.recipe.differences(Recipe())
         given["standardize"] = self.recipe.standardize
         given.pop("lr", None)
@@ -262,7 +284,7 @@ class Session:
 
     def toggle_standardize(self) -> Work[None]:
         """Restart in the other bowl. Going to the round one, drop an α that would fail there."""
-        self._refuse_if_recorded()
+        self.refuse_if_recorded()
         if self.recipe.standardize:
             self.start_alone(standardize=False)
         else:
@@ -300,17 +322,16 @@ class Session:
             return False
         return self.foresight.is_advising(self.phase) or self.diagnosis().needs_advice
 
-    def _refuse_if_recorded(self) -> None:
-        if self.phase.is_recorded:
-            raise InputError("This run was recorded, so its settings and points cannot change.")
-
     def _drop_outdated_reasons(self, new: Recipe, old: Recipe) -> None:
         """What the user has changed is no longer ours to explain."""
         changed = set(new.differences(old))
-        self.reasons = Reasons(
-            standardized="" if "standardize" in changed else self.reasons.standardized,
-            rate="" if changed - _LEAVE_ALPHA_ALONE else self.reasons.rate,
-        )
+        if "standardize" in changed:
+            self.reasons = self.reasons._replace(standardized="")
+        # A sweep finds another α from another start, but plain descent's α depends on the bowl.
+        if self.phase.is_plain and not self.is_race:
+            changed -= _LEAVE_ALPHA_ALONE
+        if changed:
+            self.reasons = self.reasons._replace(rate="")
 
     def _keep_trace(self, run: Run) -> None:
         if run.last_step > 0:

@@ -8,6 +8,7 @@ from textual.app import App
 
 from ..charts.axis import round_up
 from ..engine.dataset import Range
+from ..engine.recipe import RUN_SETTINGS
 from ..errors import InputError
 from ..formatting import brief
 from ..progress import Work
@@ -155,6 +156,8 @@ class Controls:
         self.player.edit(lambda editor: editor.delete())
 
     async def ask(self, name: str) -> None:
+        if name in RUN_SETTINGS:
+            self.session.refuse_if_recorded()
         tuning, setting = self.tuning, self.tuning.settings[name]
         title = setting.label[0].upper() + setting.label[1:]
         if not setting.choices:

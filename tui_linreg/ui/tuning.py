@@ -36,10 +36,12 @@ class Tuning:
         if name == "standardize" and self._is_standardizing:
             return True  # so that a second z undoes the first, as it does once that is done
         if name in RUN_SETTINGS:
-            return session.recipe.value_of(name)
+            return session.value_of(name)
         return getattr(session.display, name)
 
     def text_of(self, name: str) -> str:
+        if name in RUN_SETTINGS and not self._session.knows(name):
+            return "not known"
         value = self.value_of(name)
         if name in READING_SETTINGS and value is None:
             return ""
@@ -60,6 +62,8 @@ class Tuning:
 
     def command(self) -> str:
         session = self._session
+        if session.phase.is_recorded:
+            return "# No command reproduces a recorded run; save a lesson to keep it"
         options = session.options()
         if session.data.edits or len(session.run.phases) > 1:
             caveat = "edited points" if session.data.edits else "changes after step 0"
