@@ -26,6 +26,12 @@ def session_of(x=X, y=Y, **options):
     return Session(Dataset.of(np.array(x, float), np.array(y, float)), Plan.of(options))
 
 
+def stepped(count, *data, **options):
+    session = session_of(*data, **options)
+    session.forward(count)
+    return session
+
+
 def textbook_descent(x, y, rate, steps, m=0.0, b=0.0):
     """The algorithm as a course writes it, point by point: rows of m, b, ∂m, ∂b and MSE."""
     rows, n = [], len(x)

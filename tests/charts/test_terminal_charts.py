@@ -1,4 +1,4 @@
-"""The geometry of the shared descriptions, and of what the terminal makes of them."""
+"""What the terminal makes of a chart, read back as a person would: by its tick labels."""
 
 import re
 from itertools import pairwise
@@ -6,19 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.helpers import X, Y, cell_by_ticks, literal_descent, session_of, text_of
+from tests.helpers import X, Y, cell_by_ticks, session_of, stepped, text_of
 from tui_linreg import descent
 from tui_linreg.charts.catalogue import describe
 from tui_linreg.charts.clipping import segments_in_view
-from tui_linreg.charts.scene import Arrow, Contours, Ink, Markers, Path, Scale, Zone
+from tui_linreg.charts.scene import Arrow, Chart, Ink, Path, Rule, Scale, Zone
 from tui_linreg.charts.terminal.axes import axis_for
 from tui_linreg.charts.terminal.drawing import Look, draw
 from tui_linreg.charts.terminal.picture import PENS
-from tui_linreg.session.foresight import Thought
-
-
-def layers(name, session, kind, panel=0):
-    return [layer for layer in describe(name, session)[panel].layers if isinstance(layer, kind)]
 
 
 def drawn(name, session, size=(90, 30), **look):
@@ -45,12 +40,6 @@ def cells(picture, glyph=None, ink=None):
 def place_of(picture, cell):
     origin, unit = (np.array(cell_by_ticks(text_of(picture), n, n)) for n in (0, 1))
     return (np.array(cell) - origin) / (unit - origin)
-
-
-def stepped(steps, *data, **options):
-    session = session_of(*data, **options)
-    session.forward(steps)
-    return session
 
 
 def test_segments_are_clipped_to_the_view():
@@ -113,37 +102,6 @@ def test_one_outlier_among_many_points_stays_visible():
     assert place_of(picture, cell) == pytest.approx([0.778, 1000], rel=0.04)
 
 
-def test_the_line_is_in_view_from_the_start_and_the_view_closes_in():
-    session, spans = session_of([1, 2], [300, 500], lr=0.01), []
-    for _ in range(300):
-        [chart], at = describe("fit", session), session.current.at
-        assert chart.y.limits[0] < 1.5 * at.slope + at.intercept < chart.y.limits[1]
-        spans.append(chart.y.limits[1] - chart.y.limits[0])
-        session.forward(1)
-    assert spans == sorted(spans, reverse=True)
-    assert (spans[-1] < 230, len(set(spans)) <= 5) == (True, True)
-
-
-def test_the_fits_axes_hold_still_while_the_line_diverges():
-    session, limits, notes = session_of(lr=0.1), set(), set()
-    while not session.ending:
-        session.forward(1)
-        [chart] = describe("fit", session)
-        limits.add(chart.y.limits)
-        notes |= {text for text, _ in chart.notes}
-    assert (len(limits), notes) == (1, {"▲ line above the view", "▼ line below the view"})
-
-
-@pytest.mark.parametrize("scale", ["above-minimum", "linear", "log"])
-def test_the_cost_chart_plots_what_it_says(scale):
-    session = stepped(3, cost_scale=scale)
-    costs = np.array([descent.cost(X, Y, *line) for line in literal_descent(X, Y, 3, lr=0.01)])
-    costs -= descent.cost(X, Y, *np.polyfit(X, Y, 1)) * (scale == "above-minimum")
-    [chart], [path] = describe("cost", session), layers("cost", session, Path)
-    assert (10**path.y if chart.y.is_log else path.y) == pytest.approx(costs)
-    assert float(re.search(r"[\d.]+", chart.headlines[0])[0]) == pytest.approx(costs[-1], rel=1e-4)
-
-
 def test_the_cost_chart_marks_the_tolerance_and_a_change_and_writes_nothing_on_the_curve():
     session = stepped(20, tol=1990)
     session.tune(lr=0.02)
@@ -157,20 +115,6 @@ def test_the_cost_chart_marks_the_tolerance_and_a_change_and_writes_nothing_on_t
 def test_racers_that_end_together_can_be_told_apart():
     picture = drawn("cost", stepped(5, lr=[0.01, 0.01001, 0.01002]))
     assert re.search("321", text_of(picture))
-
-
-@pytest.mark.parametrize("x", [X, X + 2000])
-def test_a_contour_has_the_cost_on_its_label_and_the_inner_ones_close(x):
-    session = session_of(x, Y, lr=1e-9, start=(0, 0))
-    [chart], [bands] = describe("surface", session), layers("surface", session, Contours)
-    shear = x.mean() * ("straightened" in chart.title)
-    for level, label in zip(bands.levels, bands.labels, strict=True):
-        m, up = bands.ring(level)
-        costs = [descent.cost(x, Y, *line) for line in zip(m, up - shear * m, strict=True)]
-        assert costs == pytest.approx([float(label)] * len(m), rel=1e-6)
-    m, up = bands.ring(bands.levels[2])
-    assert chart.x.limits[0] < m.min() < m.max() < chart.x.limits[1]
-    assert chart.y.limits[0] < up.min() < up.max() < chart.y.limits[1]
 
 
 def test_the_shades_deepen_as_the_cost_falls():
@@ -188,10 +132,6 @@ def test_the_shades_deepen_as_the_cost_falls():
 @pytest.mark.parametrize("start", [(0, 0), (150, 300), (98, -500)])
 def test_the_arrow_points_downhill_and_crosses_a_round_bowl_squarely(start):
     session = session_of(start=start, standardize=True)
-    [arrow], (m, b) = layers("surface", session, Arrow), session.run.line(0)
-    assert (-arrow.dx, -arrow.dy) == pytest.approx(
-        descent.gradient((X - X.mean()) / X.std(), Y, m, b), abs=1e-6
-    )
     picture = drawn("surface", session)
     assert "unequal" not in picture.title
     [here], [best] = cells(picture, "●"), cells(picture, "✚")
@@ -209,9 +149,7 @@ def test_the_surface_marks_steps_follows_the_crawl_and_says_where_a_path_went():
     picture = drawn("surface", stepped(200))
     assert "close-up · unequal axes" in picture.title
     assert np.hypot(*np.subtract(*cells(picture, "●"), *cells(picture, "✚"))) > 5
-    assert re.fullmatch(
-        r"● left for m -\d+, b -[\d.]+", describe("surface", stepped(40, lr=0.026))[0].notes[0][0]
-    )
+    assert drawn("surface", stepped(40, lr=0.026)).legend[0][0].startswith("● left for m")
 
 
 def test_without_shades_the_contours_are_lines():
@@ -220,56 +158,64 @@ def test_without_shades_the_contours_are_lines():
     assert ("." in text, re.search("[⠁-⣿▀●]", text)) == (True, None)
 
 
-@pytest.mark.parametrize("which", [0, 1])
-def test_a_slice_is_the_cost_with_its_tangent_and_its_hop(which):
-    session, lines = stepped(1), literal_descent(X, Y, 2, lr=0.01)
-
-    def cost(value):
-        return descent.cost(X, Y, *np.where(np.arange(2) == which, value, lines[1]))
-
-    parabola, tangent, hop = layers("slices", session, Path, which)
-    assert parabola.y == pytest.approx([*map(cost, parabola.x)])
-    slope = descent.gradient(X, Y, *lines[1])[which]
-    assert np.polyfit(tangent.x, tangent.y, 1)[0] == pytest.approx(slope)
-    assert np.interp(lines[1, which], tangent.x, tangent.y) == pytest.approx(cost(lines[1, which]))
-    assert (*hop.x, hop.y[1]) == pytest.approx((*lines[1:, which], cost(lines[2, which])))
-    assert f"= {slope:.5g}" in text_of(drawn("slices", session))
-
-
-def test_with_a_held_parameter_the_hops_gather_on_one_parabola():
-    session = stepped(6, hold="m", lr=1.05)
-    assert len(describe("slices", session)) == 1
-    hops = layers("slices", session, Path)[2]
-    assert hops.x == pytest.approx(literal_descent(X, Y, 6, lr=1.05, hold="m")[:, 1])
-    assert (np.diff(hops.y) > 0).all()
-
-
-def test_the_map_of_rates():
-    session = session_of()
-    while session.look_ahead(wants_sweep=True) is not Thought.IDLE:
-        pass
-    crawls, diverges = layers("rates", session, Zone)
-    assert 10 ** diverges.limits[0] == pytest.approx(0.0254518, rel=1e-5)
-    assert 10 ** crawls.limits[1] == pytest.approx(0.0055, rel=0.1)
-    [path], [best] = layers("rates", session, Path), layers("rates", session, Markers)
-    assert 10 ** np.interp(-2, path.x, path.y) == pytest.approx(5496, rel=0.01)
-    assert 10 ** best.x[0] == pytest.approx(0.0229)
-
-
-def test_a_race_between_batch_sizes_is_plotted_by_epochs():
-    session = stepped(40, batch_size=[1, 5], lr=0.001)
-    assert [path.x[-1] for path in layers("cost", session, Path)] == [4, 4]
-    assert describe("cost", session)[0].x.label == "epoch"
-
-
-def test_the_marked_points_are_the_batch():
-    [marks] = layers("fit", stepped(1, batch_size=4, shuffle=False, lr=0.001), Markers)
-    assert (marks.x.tolist(), marks.y.tolist()) == (X[4:8].tolist(), Y[4:8].tolist())
-
-
 def test_a_half_block_is_deeper_on_the_side_of_the_minimum():
     picture = drawn("surface", session_of(standardize=True))
     [(_, middle)] = cells(picture, "✚")
     for column, row in cells(picture, "▀"):
         _, pen, lower = grid(picture)[row][column]
         assert row == middle or (pen - len(Ink) > lower) == (row > middle)
+
+
+def picture_of(*layers):
+    chart = Chart("", Scale((0, 10), "x"), Scale((0, 10), "y"), list(layers))
+    return draw([chart], 60, 25, Look())[0]
+
+
+def test_rules_and_zones_lie_where_and_the_way_they_say():
+    picture = picture_of(
+        Zone((6, 9), Ink.BAD, "far"), Rule(7, Ink.WARN, "level"), Rule(2, Ink.LINE, "up", True)
+    )
+    level, upright, hatched = (
+        np.array([place_of(picture, cell) for cell in cells(picture, glyph)]) for glyph in "┄┊×"
+    )
+    assert (level[:, 1], np.ptp(level[:, 0]) > 10) == (pytest.approx(7, abs=0.26), True)
+    assert (upright[:, 0], np.ptp(upright[:, 1]) > 10) == (pytest.approx(2, abs=0.11), True)
+    assert (hatched[:, 0].min(), hatched[:, 0].max()) == pytest.approx((6, 9), abs=0.25)
+    assert place_of(picture, cells(picture, "a")[0])[0] == pytest.approx(7.5, abs=0.25)
+
+
+@pytest.mark.parametrize(
+    ("move", "head"), [((1, 0), "→"), ((0, 1), "↑"), ((-1, -1), "↙"), ((1, -1), "↘")]
+)
+def test_an_arrow_has_its_head_where_it_points(move, head):
+    picture = picture_of(Arrow(5, 5, *move, Ink.BAD, ""))
+    [tip] = cells(picture, head)
+    way = place_of(picture, tip) - 5
+    assert way / np.hypot(*way) == pytest.approx(move / np.hypot(*move), abs=0.2)
+
+
+def test_a_step_gets_a_dot_unless_it_is_crowded_on_both_sides():
+    x = np.array([1, 4, 4.2, 4.4, 4.6, 4.8, 8, 9.5])
+    picture = picture_of(Path(x, np.full(8, 5.0), Ink.LINE, marked_steps=7))
+    marked = [place_of(picture, cell)[0] for cell in cells(picture, "•")]
+    assert marked == pytest.approx([1, 4, 4.8, 8], abs=0.11)
+
+
+@pytest.mark.parametrize("count", [5, 300])
+def test_residuals_run_from_the_points_to_the_line(count):
+    x = np.linspace(0, 8, count)
+    picture = drawn("fit", session_of(x, x + 10, start=(-1, 8), residuals=True))
+    across, up = np.array([place_of(picture, cell) for cell in cells(picture, ink=Ink.BAD)]).T
+    assert ((8 - across - 0.5 < up) & (up < across + 10.5)).all()
+    assert (up.min() < 1.5, up.max() > 16.5) == (True, True)
+
+
+@pytest.mark.parametrize("size", [(120, 20), (60, 40)], ids=["side by side", "stacked"])
+def test_a_cell_of_either_slice_gives_its_place(size):
+    session = stepped(1, lr=0.01)
+    picture, areas = draw(describe("slices", session), *size, Look())
+    for area, value in zip(areas, session.run.line(1), strict=True):
+        [cell] = [cell for cell in cells(picture, "●") if area.holds(*cell)]
+        x, y = area.place(*cell)
+        assert abs(area.x.share(x) - area.x.share(value)) <= 0.5 / area.x.cells
+        assert abs(area.y.share(y) - area.y.share(session.current.at.cost)) <= 0.5 / area.y.cells
