@@ -14,8 +14,8 @@ from tui_linreg.charts.scene import (
     Ink,
     Markers,
     Path,
+    ReferenceLine,
     Residuals,
-    Rule,
     Zone,
 )
 from tui_linreg.charts.series import recent_part
@@ -47,7 +47,7 @@ def labelled(chart):
 def roles(chart):
     """How its layers are told apart: each one's glyph, label and ink."""
     names = []
-    for layer in layers(chart, Path | Markers | Arrow | Rule | Zone):
+    for layer in layers(chart, Path | Markers | Arrow | ReferenceLine | Zone):
         glyph = getattr(layer, "glyph", "") or getattr(layer, "head", "")
         names.append(" ".join(filter(None, [glyph, layer.label, layer.ink.name])))
     return ", ".join(names)
@@ -207,7 +207,7 @@ class TestCost:
         out_of_reach = chart_of("cost", session_of(tol=5, cost_scale="log"))
         assert "tolerance" not in labelled(out_of_reach)
         assert out_of_reach.notes == (("tolerance < lowest", Ink.WARN),)
-        assert not layers(chart_of("cost", session_of(tol=3000, stop="gradient")), Rule)
+        assert not layers(chart_of("cost", session_of(tol=3000, stop="gradient")), ReferenceLine)
 
     @pytest.mark.parametrize(
         ("error", "top"), [(1, 1), (1.4, 2), (1.9, 4), (2.2, 5), (3, 10), (1e-100, 1e-200)]

@@ -109,7 +109,7 @@ def test_residuals_join_each_point_to_the_line():
 
 def test_the_tolerance_is_level_and_the_users_rate_upright():
     cost, rates, *_ = fit(X, Y, lr=0.01, tol=3000, max_iter=50).plot("cost,rates").axes
-    # A rule's other coordinate runs from 0 to 1 across the axes.
+    # Such a line's other coordinate runs from 0 to 1 across the axes.
     assert np.array(line_called(cost, "tolerance").get_data()).tolist() == [[0, 1], [3000, 3000]]
     assert np.array(line_called(rates, "your α").get_data()).tolist() == [[-2, -2], [0, 1]]
     assert rates.xaxis.get_major_formatter()(-2, 0) == "0.01"

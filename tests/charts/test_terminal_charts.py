@@ -10,7 +10,7 @@ from tests.helpers import X, Y, cell_by_ticks, session_of, stepped, text_of
 from tui_linreg import descent
 from tui_linreg.charts.catalogue import describe
 from tui_linreg.charts.clipping import segments_in_view
-from tui_linreg.charts.scene import Arrow, Chart, Ink, Path, Rule, Scale, Zone
+from tui_linreg.charts.scene import Arrow, Chart, Ink, Path, ReferenceLine, Scale, Zone
 from tui_linreg.charts.terminal.axes import axis_for
 from tui_linreg.charts.terminal.drawing import Look, draw
 from tui_linreg.charts.terminal.picture import PENS
@@ -171,9 +171,11 @@ def picture_of(*layers):
     return draw([chart], 60, 25, Look())[0]
 
 
-def test_rules_and_zones_lie_where_and_the_way_they_say():
+def test_reference_lines_and_zones_lie_where_and_the_way_they_say():
     picture = picture_of(
-        Zone((6, 9), Ink.BAD, "far"), Rule(7, Ink.WARN, "level"), Rule(2, Ink.LINE, "up", True)
+        Zone((6, 9), Ink.BAD, "far"),
+        ReferenceLine(7, Ink.WARN, "level"),
+        ReferenceLine(2, Ink.LINE, "up", True),
     )
     level, upright, hatched = (
         np.array([place_of(picture, cell) for cell in cells(picture, glyph)]) for glyph in "┄┊×"

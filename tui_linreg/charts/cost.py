@@ -10,7 +10,7 @@ from ..formatting import brief
 from ..session.display import COST_SCALES
 from ..session.session import Session
 from .axis import LARGEST, TINY, least_visible_cost, round_up
-from .scene import Chart, Ink, Layer, Markers, Note, Path, Rule, Scale
+from .scene import Chart, Ink, Layer, Markers, Note, Path, ReferenceLine, Scale
 from .series import Series, all_series
 
 _MOST_CHANGE_MARKERS = 40
@@ -50,14 +50,14 @@ def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Cha
         is_above_lowest=scale_name == "above-minimum",
         least_on_log=least_visible_cost(session.phase.problem.typical_cost),
     )
-    rules, notes = _levels(session, scale)
+    lines, notes = _levels(session, scale)
     paths = [_path(series, scale, session.by_epochs) for series in all_series(session)]
     # The changes go under the run's own curve, which is the last.
-    layers: list[Layer] = [*rules, *paths[:-1], *_changes(session, scale), paths[-1]]
+    layers: list[Layer] = [*lines, *paths[:-1], *_changes(session, scale), paths[-1]]
 
     # Past runs do not stretch the axes: one that diverged would flatten all the rest.
     framed = [path for path in paths if path.is_main or not path.is_lettered]
-    heights = np.concatenate([[rule.at for rule in rules], *(path.y for path in framed)])
+    heights = np.concatenate([[line.at for line in lines], *(path.y for path in framed)])
     longest = max(float(path.x[-1]) for path in framed)
     chart = Chart(
         title=f"Cost · {COST_SCALES[scale_name]}",
@@ -78,7 +78,7 @@ def _path(series: Series, scale: _CostScale, by_epochs: bool) -> Path:
     return Path(x, y, series.ink, series.label, series.outcome, series.head, series.is_live)
 
 
-def _levels(session: Session, scale: _CostScale) -> tuple[list[Rule], list[Note]]:
+def _levels(session: Session, scale: _CostScale) -> tuple[list[ReferenceLine], list[Note]]:
     """The lowest cost and the tolerance: each as a line or, if it cannot be drawn, as a note."""
     recipe = session.recipe
     lowest = session.phase.problem.bowl.lowest_cost
@@ -88,7 +88,7 @@ def _levels(session: Session, scale: _CostScale) -> tuple[list[Rule], list[Note]
     if recipe.tol is not None and recipe.stop == "mse":
         levels.append((recipe.tol, "tolerance", Ink.WARN))
 
-    rules, notes = [], []
+    lines, notes = [], []
     for cost, label, ink in levels:
         height = scale.height_of_level(cost, lowest)
         if cost < lowest:
@@ -96,8 +96,8 @@ def _levels(session: Session, scale: _CostScale) -> tuple[list[Rule], list[Note]
         elif height is None:
             notes.append((label, ink))
         else:
-            rules.append(Rule(height, ink, label))
-    return rules, notes
+            lines.append(ReferenceLine(height, ink, label))
+    return lines, notes
 
 
 def _changes(session: Session, scale: _CostScale) -> list[Markers]:

@@ -14,7 +14,7 @@ from ..engine.dataset import Range
 from ..formatting import brief
 from ..session.session import Session
 from .axis import HUGE, least_visible_cost
-from .scene import Chart, Ink, Layer, Markers, Path, Rule, Scale, Zone
+from .scene import Chart, Ink, Layer, Markers, Path, ReferenceLine, Scale, Zone
 
 _NEARLY_AS_GOOD = 10  # times the best α's cost above the lowest
 _MARGIN = 0.05  # of a decade
@@ -46,7 +46,9 @@ def _chart(session: Session, sweep: Trial, values: Floats, title: str, y_label: 
     x_range = _x_range(powers, rate)
     layers: list[Layer] = [*_crawling_zone(sweep, x_range), *_diverging_zone(sweep, x_range)]
     if not session.phase.is_recorded:  # the map is of our descent, and says nothing of theirs
-        layers.append(Rule(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True))
+        layers.append(
+            ReferenceLine(log10(rate), Ink.LINE, f"your α {brief(rate)}", is_vertical=True)
+        )
     layers.append(Path(powers, heights, Ink.POINT, marked_steps=len(powers)))
     best = recommended_in(sweep)
     if not np.isnan(heights[best]):

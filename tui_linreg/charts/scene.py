@@ -122,7 +122,7 @@ class Arrow:
 
 
 @dataclass(frozen=True)
-class Rule:
+class ReferenceLine:
     """A line right across the chart: horizontal at this y, or vertical at this x."""
 
     at: float
@@ -156,7 +156,7 @@ class Contours:
     lowest_cost: float = field(compare=False)
 
 
-Layer = Cloud | Residuals | Path | Markers | Arrow | Rule | Zone | Contours
+Layer = Cloud | Residuals | Path | Markers | Arrow | ReferenceLine | Zone | Contours
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,18 @@ from ...descent import Floats, predict
 from ...engine.dataset import Dataset
 from ..clipping import is_in_view, last_in_view, segments_in_view
 from ..density import count_points
-from ..scene import Arrow, Cloud, Contours, Ink, Layer, Markers, Path, Residuals, Rule, Zone
+from ..scene import (
+    Arrow,
+    Cloud,
+    Contours,
+    Ink,
+    Layer,
+    Markers,
+    Path,
+    ReferenceLine,
+    Residuals,
+    Zone,
+)
 from .style import COLOURS, MARKER_OF_GLYPH, dashes_of, label_of
 
 _MOST_POINTS = 3000  # to draw one by one
@@ -44,8 +55,8 @@ def draw_layers(axes: Any, layers: list[Layer], main_label: str = "") -> None:
                 _markers(axes, layer)
             case Arrow():
                 _arrow(axes, layer)
-            case Rule():
-                _rule(axes, layer)
+            case ReferenceLine():
+                _reference_line(axes, layer)
             case Zone():
                 _zone(axes, layer)
 
@@ -133,10 +144,10 @@ def _arrow(axes: Any, arrow: Arrow) -> None:
     axes.plot([], [], label=arrow.label, **line)  # a legend takes no notice of an annotation
 
 
-def _rule(axes: Any, rule: Rule) -> None:
-    draw = axes.axvline if rule.is_vertical else axes.axhline
-    dashes = ":" if rule.ink is Ink.GOOD else "--"
-    draw(rule.at, color=COLOURS[rule.ink], linestyle=dashes, linewidth=1.2, label=rule.label)
+def _reference_line(axes: Any, line: ReferenceLine) -> None:
+    draw = axes.axvline if line.is_vertical else axes.axhline
+    dashes = ":" if line.ink is Ink.GOOD else "--"
+    draw(line.at, color=COLOURS[line.ink], linestyle=dashes, linewidth=1.2, label=line.label)
 
 
 def _zone(axes: Any, zone: Zone) -> None:

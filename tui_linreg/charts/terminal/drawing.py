@@ -6,7 +6,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from ..axis import padded
-from ..scene import Arrow, Chart, Ink, Markers, Path, Rule, Scale
+from ..scene import Arrow, Chart, Ink, Markers, Path, ReferenceLine, Scale
 from .axes import AXIS_ROWS, Axis, axis_for, equal_axis
 from .canvas import Canvas, plain_text
 from .layers import draw_layers, glyph_of
@@ -150,7 +150,7 @@ def _headline(chart: Chart, width: int, plain: bool) -> str:
 def _legend_entries(chart: Chart, plain: bool, with_details: bool) -> list[Line]:
     entries: list[Line] = []
     for layer in chart.layers:
-        if not (isinstance(layer, Path | Markers | Arrow | Rule) and layer.label):
+        if not (isinstance(layer, Path | Markers | Arrow | ReferenceLine) and layer.label):
             continue
         text = f"{plain_text(glyph_of(layer), plain)} {layer.label}"
         # A racer's detail is its outcome, which would come mid-run and move the axes.

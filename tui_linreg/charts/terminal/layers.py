@@ -5,7 +5,18 @@ from math import atan2, hypot, isfinite, pi
 import numpy as np
 
 from ..clipping import last_in_view
-from ..scene import Arrow, Cloud, Contours, Ink, Layer, Markers, Path, Residuals, Rule, Zone
+from ..scene import (
+    Arrow,
+    Cloud,
+    Contours,
+    Ink,
+    Layer,
+    Markers,
+    Path,
+    ReferenceLine,
+    Residuals,
+    Zone,
+)
 from .axes import CELL_ASPECT
 from .canvas import Canvas
 from .points import FEW_POINTS, draw_points, draw_residuals
@@ -43,9 +54,9 @@ def glyph_of(layer: Layer) -> str:
             return "╌" if layer.is_dashed else "━"
         case Markers():
             return layer.glyph
-        case Rule() if layer.is_vertical:
+        case ReferenceLine() if layer.is_vertical:
             return "┊"
-        case Rule():
+        case ReferenceLine():
             return "╌" if layer.ink is Ink.GOOD else "┄"
     return "→"
 
@@ -60,8 +71,8 @@ def _draw_lines(canvas: Canvas, layer: Layer, can_shade: bool) -> None:
             draw_contours(canvas, layer, can_shade)
         case Zone():
             _hatch(canvas, layer)
-        case Rule():
-            _rule(canvas, layer)
+        case ReferenceLine():
+            _reference_line(canvas, layer)
         case Residuals():
             draw_residuals(canvas, layer)
         case Cloud() if layer.data.count > FEW_POINTS:
@@ -146,15 +157,15 @@ def _arrow(canvas: Canvas, arrow: Arrow) -> None:
     canvas.mark(canvas.cell_of(tip_x, tip_y), _ARROWHEADS[eighths_of_a_turn % 8], arrow.ink)
 
 
-def _rule(canvas: Canvas, rule: Rule) -> None:
-    if rule.is_vertical:
-        if cell := canvas.cell_of(canvas.x_axis.share(rule.at), 0.5):
+def _reference_line(canvas: Canvas, line: ReferenceLine) -> None:
+    if line.is_vertical:
+        if cell := canvas.cell_of(canvas.x_axis.share(line.at), 0.5):
             column = np.s_[:, cell[1]]
-            canvas.fill(column, glyph_of(rule), rule.ink)
+            canvas.fill(column, glyph_of(line), line.ink)
             canvas.taken[column] = True
-    elif cell := canvas.cell_of(0.5, canvas.y_axis.share(rule.at)):
+    elif cell := canvas.cell_of(0.5, canvas.y_axis.share(line.at)):
         row = np.s_[cell[0], :]
-        canvas.fill(row, glyph_of(rule), rule.ink)
+        canvas.fill(row, glyph_of(line), line.ink)
 
 
 def _hatch(canvas: Canvas, zone: Zone) -> None:
