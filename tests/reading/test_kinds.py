@@ -6,12 +6,13 @@ import zipfile
 from datetime import datetime, timedelta
 
 import numpy as np
+import openpyxl
 import pytest
 
 from tests.reading.test_layouts import workbook
 from tui_linreg import InputError
 from tui_linreg.errors import AmbiguityError
-from tui_linreg.reading import ColumnsNeededError, points
+from tui_linreg.reading import ColumnsNeededError, Selection, Source, body, open_table
 
 SHOPS = "A,1,12\nB,2,14\nC,3,16\nD,4,18\n"
 PAIRS = "1,12\n2,14\n3,16\n4,18\n"
@@ -43,11 +44,21 @@ def line_of(data):
         ("x,y\n1,12\n#9,9\n2,14\n3,16\n", 1),
         ("% A title\n% x, y, sd\n 1  12  3\n 2  14  1\n 3  16  2\n", 0),
         ("# x  y\n# s  mm\n1 12\n2 14\n", 0),
-        ("x,y\n1,12\n2,14²\n3,16\n4,1/2\n5,<20\n6,22\n7,24*\n", 4),
-        ("x,y\n1,$12\n2,14¢\n3,$16\n4,18\n5,$20\n", 2),
-        ("x,y\n1,12\n2,14\n3,16\n995,2K\n", 1),
+        ("x,y\n1,$12\n2,14¢\n3,$16\n4,18\n5,$20\n", 1),
+        ("x,y\n" + PAIRS + "995,2K\n", 1),
+        ("x,y\n1,12 m\n2,14 m\n3,16 m\n4,0.018 km\n5,20\n", 1),
+        ("x,y\n1,$12\n2,14\n3,16\n4,18\n", 0),
+        ("x,y\n-5,0\n1,12%\n2,14%\n3,0.16\n4,18%\n", 1),
+        ("x,y\n-5,0\n-5,0\n-5,0\n1,12%\n", 0),
+        ("x,y\n" + PAIRS + "5,2000¢\n", 1),
+        ("x,y\n" + PAIRS + "Mean,15\nSlope,2\nIntercept,10\nSource: Smith, page 3\n", 4),
+        ("bird,site,x,y\na,b,1,12\na,b,2,14\nc,d,,\nc,e,..,..\nc,e,ND,ND\nc,d,3,16\n", 3),
+        ("bird,site,x,y\na,b,1,12\n\nc,d,,\n\nc,d,3,16\n", 1),
+        ("bird,site,x,y\na,b,1,12\nc,d,3,16\n\nt,v\n1,5\n2,3\n", 0),
+        ('"x" "y" "site"\n"7" 1 12 "north"\n"3" 2 14 "south"\n', 0),
+        ('"x","y","site"\n"a",1,12,"north"\n"b",2,14,\n', 0),
+        ("x,y\n1,12,fine\n2,14,odd\n3,16,fine\n", 0),
         ('x,y\n1,$12\n495,$1k\n499995,$1m\n995,"$2,000"\n', 0),
-        ("x,y\n1,12 m\n2,14 m\n3,16 m\n4,0.018 km\n", 1),
         ("x,temperature\n1,12K\n2,14K\n", 0),
         ('x,y\n"$1,200",2410.00%\n"$1,300",2610.00%\n', 0),
         ("x,y\n2005-06,4020\n2006-07,4022\n2012-13,4034\n", 0),
@@ -74,7 +85,7 @@ def test_read_without_a_question(read, text, skipped):
         ("x,y\n1,12M\n2,14M\n", {"suffix": "unit"}),
         ("x,y\n" + PAIRS + "5,-99.99\n", {"missing": "-99.99"}),
         ("x,y\n" + PAIRS + "9999,20\n5,-999\n", {"missing": "9999,-999"}),
-        ('x,y\n995,"2,000"\n1495,"3,000"\n3,"18,00"\n1995,"4,000"\n', {"decimal": "point"}),
+        ('x,y\n995,"2,000"\n1495,"3,000"\n3,"18,00"\n1995,"4,000"\n0,10\n', {"decimal": "point"}),
         ("x,y\n" + PAIRS + "10,60\n", {"totals": "skip"}),
         ("x,y\n" + PAIRS + "5,-99.9\n6,-99.99\n", {"missing": "-99.9,-99.99"}),
         ("channel,gain\n1,5\n2,7\n\nx,y\n" + PAIRS * 3, {"tables": "longest"}),
@@ -82,10 +93,14 @@ def test_read_without_a_question(read, text, skipped):
         ("x,y\n" + PAIRS + "\n# run 2\n1,10\n2,9\n", {"tables": "first"}),
         ("x,y\n1,12\n2,14\n\nAfter lunch\n3,16\n4,18\n", {"tables": "all"}),
         ("x\ty\n17\t1\t12\n4\t2\t14\n", {"row_names": "yes"}),
+        ("x y site\n1 1 12 north\n2 3 16 south\n", {"row_names": "yes"}),
+        ("x,y\n1,12\n2,14²\n3,16\n4,1/2\n5,<20\n6,22\n7,24*\n", {"unreadable": "skip"}),
+        ("x,y\n1,12\n\n2,14\n3,16\nt,v\n1,10\n2,9\n", {"tables": "first"}),
+        ("x,y\n" + PAIRS + "5,-999\n494.5,999\n", {"missing": "-999,none"}),
         ("x,y\nJan-10,10\nJan-11,12\nJan-12,14\n", {"date_order": "md"}),
         ("x,y\nFeb 27,10\nFeb 28,12\nMar 1,16\n", {"year": 2024}),
         (
-            "x,y\n01/02/2024,10\n01/03/2024,12\n13/01/2024,NA\n01/05/2024,16\n",
+            "x,y\n01/02/2024,10\n01/03/2024,12\n13/01/2024,NA\n01/05/2024,16\n01/06/2024,18\n",
             {"date_order": "mdy"},
         ),
     ],
@@ -140,6 +155,35 @@ def test_a_format_that_is_not_read_is_named(read, content, cause):
         read(content)
 
 
+def test_a_zip_is_called_a_zip(read):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("data.csv", PAIRS)
+    with pytest.raises(InputError, match="is a zip archive"):
+        read(content.getvalue())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8", "UTF8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_named_encoding_works_with_or_without_a_byte_order_mark(read, encoding, mark):
+    content = f"{mark}größe,y\n{PAIRS * 3}".encode(encoding.removesuffix("-sig"))
+    assert read(content, encoding=encoding).origin.x_name == "größe"
+
+
+def test_a_wrong_encoding_is_named(read):
+    with pytest.raises(InputError, match="not in utf-8"):
+        read("größe,y\n1,2\n".encode("cp1252"), encoding="utf-8")
+
+
+def test_a_loop_of_links_is_a_clear_error(read, tmp_path):
+    try:
+        (tmp_path / "loop.csv").symlink_to(tmp_path / "loop.csv")
+    except OSError:
+        pytest.skip("this system does not let us make links")
+    with pytest.raises(InputError, match=r"loop\.csv: cannot read it"):
+        open_table(Source(str(tmp_path / "loop.csv")), Selection())
+
+
 def sheet(*rows, left=0):
     return workbook(
         S={
@@ -159,6 +203,48 @@ def test_a_workbooks_cells_stay_typed(read):
     assert read(
         sheet(("a", "b", "c"), (1, 2, 3), (4, 5, 7), left=1), x_col="2", y_col="4"
     ).y.tolist() == [3, 7]
+
+
+def formatted_sheet(rows, formats):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [("x", "y"), *rows]:
+        book.active.append(row)
+    for row in book.active.iter_rows(min_row=2):
+        for cell, number_format in zip(row, formats, strict=True):
+            cell.number_format = number_format
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_workbooks_times_count_on_past_midnight(read):
+    hours = [22, 23.5, 24, 25, 49, 24 * 70]
+    content = formatted_sheet([(hour / 24, hour) for hour in hours], ["h:mm", "0"])
+    assert read(content).x.tolist() == pytest.approx(hours)
+    days = [(datetime(1900, 3, 1), 1), (datetime(1900, 3, 3), 2)]
+    assert read(sheet(("x", "y"), *days)).x.tolist() == [0, 2]
+
+
+def test_a_row_of_errors_is_skipped_and_counted_as_in_a_csv(read):
+    import xlwt
+
+    rows = [("x", "y"), (1, 12), (2, 14), (3, 16), ("#DIV/0!", "#REF!"), (1, 12), (2, 14)]
+    old, content = xlwt.Workbook(), io.BytesIO()
+    page = old.add_sheet("S")
+    for r, row in enumerate(rows):
+        for c, value in enumerate(row):
+            (page.row(r).set_cell_error if r == 4 else page.row(r).write)(c, value)
+    old.save(content)
+    for data in map(
+        read, ["".join(f"{x},{y}\n" for x, y in rows), sheet(*rows), content.getvalue()]
+    ):
+        assert (data.count, data.skipped_lines) == (5, (5,))
+
+
+@pytest.mark.parametrize(("style", "is_noted"), [("0%", True), ("0.0%", True), ("0.0", False)])
+def test_the_report_says_how_a_workbooks_percentages_were_taken(read, style, is_noted):
+    data = read(formatted_sheet([(1, 0.12), (2, 0.14)], ["0", style]))
+    assert data.y.tolist() == [0.12, 0.14]
+    assert any("12% is 0.12" in note for note in data.origin.notes) == is_noted
 
 
 def test_formulas_with_no_values_and_a_panic_are_named(read, monkeypatch):
@@ -262,7 +348,7 @@ def test_the_csv_library_changes_nothing(read, monkeypatch, seed):
         return data.x.tolist(), data.y.tolist(), data.skipped_rows, data.skipped_lines
 
     in_bulk = outcome()
-    monkeypatch.setattr(points, "LARGE", 10**9)
+    monkeypatch.setattr(body, "LARGE", 10**9)
     assert outcome() == in_bulk
 
 

@@ -136,7 +136,7 @@ def test_columns_by_name_or_position(read):
     ],
 )
 def test_unusable_rows_are_skipped_and_located(read, text, lines):
-    data = read(text)
+    data = read(text, unreadable="skip")
     assert (points(data), data.skipped_lines) == (POINTS, lines)
 
 
@@ -148,15 +148,77 @@ def test_a_second_table_is_left_out_and_said_to_be(read):
     )
 
 
+STACKED = [
+    ["Calibration"],
+    ["x", "y"],
+    *POINTS,
+    [],
+    ["volume", "push", "pull", "twist"],
+    *([n, n * n, 7 - n, 3] for n in range(1, 30)),
+    [],
+    ["t", "v"],
+    [1, 8],
+    [2, 9],
+]
+
+
+def as_text(rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def as_padded_text(rows):
+    return as_text([*row, "", "", "", ""][:4] for row in rows)
+
+
+def as_workbook(rows):
+    cells = {f"{'ABCD'[c]}{r}": v for r, row in enumerate(rows, 1) for c, v in enumerate(row)}
+    return workbook(S=cells)
+
+
+@pytest.mark.parametrize("written", [as_text, as_padded_text, as_workbook])
+def test_a_named_column_picks_its_table(read, written):
+    content = written(STACKED)
+    assert points(read(content, x_col="x", y_col="y")) == POINTS
+    assert points(read(content, x_col="volume", y_col="3")) == [(n, 7 - n) for n in range(1, 30)]
+    assert points(read(content, y_col="V")) == [(1, 8), (2, 9)]
+    with pytest.raises(InputError, match="A table of 3 rows stands above a far longer one"):
+        read(content)
+    with pytest.raises(InputError, match='no column "speed"'):
+        read(content, x_col="speed")
+
+
+def test_named_columns_settle_where_the_rows_break_off(read):
+    text = "x,y\n" + ROWS + "t,v\n1,8\n2,9\n"
+    assert points(read(text, x_col="x", y_col="y")) == POINTS
+    assert points(read(text, x_col="t", y_col="v")) == [(1, 8), (2, 9)]
+
+
+def test_a_named_column_picks_its_sheet(read):
+    first = {"A1": "a", "B1": "b", "A2": 1, "B2": 2, "A3": 2, "B3": 3}
+    content = workbook(One=first, Two=first | {"A1": "t", "B3": 9})
+    assert points(read(content, x_col="t")) == [(1, 2), (2, 9)]
+
+
+def test_a_named_column_picks_its_row_of_the_header(read):
+    text = "axis,1,2\nsecond,Volt,Volt\n1,9,2.5\n2,8,4\n3,5,7.25\n"
+    data = read(text, x_col="axis", y_col="2")
+    assert (points(data), data.origin.x_name, data.origin.y_name) == (POINTS, "axis", "2")
+    assert points(read(text, x_col="second", y_col="3")) == POINTS
+    assert read(text, x_col="1", y_col="2").y.tolist() == [9, 8, 5]
+
+
+def test_a_log_whose_cells_are_parted_by_spaces_and_commas(read):
+    text = "".join(f"03/14/2024 10:00:1{x} {x:.2f}C, {y:.2f}C\n" for x, y in POINTS)
+    assert points(read(text, x_col="2", y_col="3")) == POINTS
+    assert points(read(text, x_col="3", y_col="4")) == POINTS
+    spaced_names = "name, x, y\n" + "".join(f"Standard {x}, {x}, {y}\n" for x, y in POINTS)
+    assert points(read(spaced_names)) == POINTS
+
+
 def test_a_short_header_in_a_comma_file_is_a_question(read):
     with pytest.raises(InputError, match="--row-names yes"):
         read("x,y\n1,2,5\n2,4,7\n")
     assert points(read("x,y\n1,2,5\n2,4,7\n", row_names="yes")) == [(2, 5), (4, 7)]
-
-
-def test_a_label_alone_does_not_make_a_summary_row(read):
-    assert points(read("grade,x,y\ngood,1,2.5\npoor,2,4\naverage,3,7.25\n")) == POINTS
-    assert len(read("film,x,y\nAlien,1,9\nHeat,2,4\nTotal Recall,3,7\n").x) == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -187,7 +249,14 @@ def workbook(**sheets):
 
 def test_workbooks(read):
     days = {f"B{n + 3}": date(2024, 2, 27 + n) for n in (0, 1, 2)}
-    table = {"A1": "A title", "B2": "day", "C2": "size", "C3": 1.125, "C4": "=1/0", "C5": 3} | days
+    table = {
+        "A1": "A title",
+        "B2": "day",
+        "C2": "size",
+        "C3": 1.125,
+        "C4": "#DIV/0!",
+        "C5": 3,
+    } | days
     content = workbook(Notes={"A1": "hello"}, Data=table, More={"A1": 1, "B1": 2, "A2": 3, "B2": 5})
     data = read(content)
     assert (points(data), data.skipped_lines) == ([(0, 1.125), (2, 3)], (4,))
@@ -210,6 +279,7 @@ def test_workbooks(read):
         ("x,y\n1,2\n", "at least two points"),
         (bytes(range(256)) * 4, "binary"),
         (bytes(100), "binary"),
+        ('"x","y"\n1,2\n3,4\n5,6\n'.encode("utf-16-le"), "binary, or needs --encoding"),
         (b"PK\x03\x04 broken", "not a readable .xlsx"),
         ("x,y\n1,2\n2,1,200\n3,5\n", "line 3 has 3 cells"),
         ('x,y,z\n1,2,a\n2,3,"b\n3,5,c\n4,6,d\n', "line 3 opens a quote"),

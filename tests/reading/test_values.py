@@ -19,7 +19,7 @@ def column(cells, header="x\ty", separator="\t"):
         (["1.234", "2.345"], [1.234, 2.345]),
         (["1\xa0234,5", "2'000", "3 000"], [1234.5, 2000, 3000]),
         (["12,34,567.5", "1"], [1234567.5, 1]),
-        (["$1,200.50", "-$3", "$-4", "($5.00)", "R$ 6"], [1200.5, -3, -4, -5]),
+        (["$1,200.50", "-$3", "$-4", "($5.00)", "R$ 6", "7"], [1200.5, -3, -4, -5, 7]),
         (["12%", "7,5 %"], [12, 7.5]),
         (["−1", "2-", "１２"], [-1, -2, 12]),
         (["1,234E+02", "5"], [123.4, 5]),
@@ -45,8 +45,8 @@ def test_numbers(read, cells, values):
 def test_an_ambiguous_mark_is_never_guessed(read, text, point, comma):
     with pytest.raises(AmbiguityError, match="--decimal point"):
         read(text)
-    assert read(text, decimal="point").y[0] == point
-    assert read(text, decimal="comma").y[0] == comma
+    assert read(text, decimal="point", unreadable="skip").y[0] == point
+    assert read(text, decimal="comma", unreadable="skip").y[0] == comma
 
 
 def test_the_option_does_not_overrule_a_columns_own_proof(read):
@@ -85,6 +85,7 @@ def dated(dates):
         ("20240302", "20240228"),
         ("45353", "45350"),
         ("2024-03-02T02:00:00+02:00", "2024-02-28 00:00:00Z"),
+        ("2024/3/2 0:0:0", "2024/2/28 0:0:0"),
         ("3/2/2024 12:00 AM", "2/28/2024 0:00"),
     ],
 )
@@ -111,6 +112,8 @@ def test_a_quarter_is_its_first_day(read, quarters):
         (["09:00:00", "09:00:36", "10:15:00"], [9, 9.01, 10.25], "time (decimal hours)"),
         (["12:30 AM", "12:30 pm", "9:00 AM"], [0.5, 12.5, 9], "time (decimal hours)"),
         (["23:30", "00:00", "00:15"], [23.5, 24, 24.25], "time (decimal)"),
+        (["9:6:0", "9:15:9", "20:13:48"], [9.1, 9.2525, 20.23], "time (decimal hours)"),
+        (["9:54", "10:6", "10:15"], [9.9, 10.1, 10.25], "time (decimal)"),
         (["23:30", "00:00", "12:00"], [23.5, 0, 12], "time (decimal)"),
     ],
 )
@@ -137,7 +140,7 @@ def test_date_order_is_decided_over_the_whole_column(read):
 
 def test_a_large_file_skips_cells_in_another_unit_as_a_small_one_does(read):
     odd = ["1,5", "($2.00)", "12$34", "1,23,4.5", "3 kg", "", "1e3", "-$1,200.25", "7 %"]
-    expected = [-2, -1200.25]
+    expected = [-2, 1000, -1200.25]
     assert read(column(["$1,000.50"] * 9000 + odd)).y[9000:].tolist() == expected
 
 
@@ -148,4 +151,19 @@ def test_a_thousands_point_late_among_decimal_commas(read):
 
 @pytest.mark.parametrize("impossible", ["2024-02-30", "0000-01-01"])
 def test_an_impossible_date_is_skipped(read, impossible):
-    assert read(dated(["2024-02-28", impossible, "2024-03-01"])).skipped_lines == (3,)
+    text = dated(["2024-02-28", impossible, "2024-03-01"])
+    with pytest.raises(AmbiguityError, match=f'such as "{impossible}" on line 3'):
+        read(text)
+    assert read(text, unreadable="skip").skipped_lines == (3,)
+
+
+def test_losing_over_a_fifth_of_the_filled_cells_is_a_question(read):
+    good, gaps = [str(n) for n in range(8)], ["", "NA"] * 10
+    assert read(column([*good, *gaps, "<5", "trace"])).count == 8
+    with pytest.raises(AmbiguityError, match=r'3 of 11 filled cells .* such as "<5" on line 30'):
+        read(column([*good, *gaps, "<5", "trace", "trace"]))
+
+
+def test_ratios_are_not_taken_for_times(read):
+    with pytest.raises(AmbiguityError, match='such as "1:2"'):
+        read(dated(["1:2", "1:4", "1:8", "1:16", "1:32", "1:48", "1:56"]))

@@ -17,6 +17,10 @@ _ZERO = ord("0")
 _EXACT_DIGITS = 15
 _HASH = np.cumprod(np.full(LONGEST_CELL + 1, 0x9E3779B97F4A7C15, np.uint64))
 TYPED_NUMBER = Form(Kind.NUMBER, places={".": 0, ",": 0})
+# Cells that the CSV library converted.
+BARE_INTEGER = Form(Kind.NUMBER, places={".": 0, ",": 0})
+BARE_DECIMAL = Form(Kind.NUMBER, places={".": 0, ",": 0})
+NOT_IN_THE_FILE = -1  # the row of a value that the user typed
 _TYPED_DATE = Form(Kind.DATE, orders={"": "ymd"})
 _TYPED_TIME = Form(Kind.TIME, marks=":")
 
@@ -35,7 +39,11 @@ class Reading(NamedTuple):
     convert: Callable[[Group], Floats | float]  # NaN for a cell that is not kept
     label: str
     notes: list[str]
-    mark: str = ""  # the decimal mark, if bare numbers are kept as they stand
+    mark: str = ""  # the decimal mark of a column of numbers
+
+
+def cell_count(groups: list[Group]) -> int:
+    return sum(len(group.rows) for group in groups)
 
 
 def grouped(cells: Sequence[Any]) -> list[Group]:
@@ -91,7 +99,7 @@ def _moment_fields(form: Form, letters: Letters) -> list[Floats]:
     )
     is_real = (minutes < 60) & (seconds < 61) & (hours <= (12 if form.unit else 9999))
     if form.unit:
-        hours = hours % 12 + 12 * (form.unit == "pm")
+        hours = hours % 12 + (12 if form.unit == "pm" else 0)
     zone = 3600 * zone_hours + 60 * np.copysign(zone_minutes, zone_hours)
     clock = np.where(is_real, 3600 * hours + 60 * minutes + seconds - zone, np.nan)
     return [np.broadcast_to(field, len(letters)) for field in (*parts, clock)]

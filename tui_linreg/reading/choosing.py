@@ -1,12 +1,13 @@
 """Which columns are x and y."""
 
 import re
-import unicodedata
 
 from ..errors import InputError
-from ..formatting import printable, quoted
+from ..formatting import quoted
 from .forms import Kind
 from .layout import Column
+from .names import name_key
+from .selection import Selection
 from .table import Table
 
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?|#")
@@ -28,20 +29,32 @@ def choose_columns(table: Table, x: str | int | None, y: str | int | None) -> tu
         named = [column for column in _named(table, name) if column not in chosen]
         if chosen[axis] is None and len(named) == 1:
             chosen[axis] = named[0]
-
-    columns = table.layout.columns
-    free = [column for column in columns if column.kind.is_value and column not in chosen]
-    no_index = [column for column in free if not _INDEX_NAME.fullmatch(column.name)]
-    numbers = [column for column in no_index if column.kind is Kind.NUMBER]
-    # A column that we cannot read may be the one that is meant, so it is not passed over.
-    has_rival = any(_is_almost_numbers(column) and column not in chosen for column in columns)
-    for candidates in () if has_rival else (numbers, no_index, free):
-        if len(candidates) == chosen.count(None):
-            dates_first = iter(sorted(candidates, key=lambda column: column.kind is Kind.NUMBER))
-            return chosen[0] or next(dates_first), chosen[1] or next(dates_first)
     if chosen[0] and chosen[1]:
         return chosen[0], chosen[1]
-    raise ColumnsNeededError(table)
+
+    others = [column for column in table.layout.columns if column not in chosen]
+    evident = _evident_columns(others, chosen.count(None))
+    if evident is None:
+        raise ColumnsNeededError(table)
+    return chosen[0] or evident.pop(0), chosen[1] or evident.pop(0)
+
+
+def has_named_columns(table: Table, told: Selection) -> bool:
+    return all(_named(table, name) for name in told.column_names)
+
+
+def _evident_columns(columns: list[Column], count: int) -> list[Column] | None:
+    """The only `count` of these that could be meant, with any dates or times first."""
+    # A column that we cannot read may be the one that is meant, so it is not passed over.
+    if any(_is_almost_numbers(column) for column in columns):
+        return None
+    with_values = [column for column in columns if column.kind.is_value]
+    without_index = [column for column in with_values if not _INDEX_NAME.fullmatch(column.name)]
+    numbers = [column for column in without_index if column.kind is Kind.NUMBER]
+    for candidates in (numbers, without_index, with_values):
+        if len(candidates) == count:
+            return sorted(candidates, key=lambda column: column.kind is Kind.NUMBER)
+    return None
 
 
 def _is_almost_numbers(column: Column) -> bool:
@@ -63,16 +76,14 @@ def _find(table: Table, wanted: str | int) -> Column:
 
 
 def _named(table: Table, name: str) -> list[Column]:
-    columns, key = table.layout.columns, _key(name)
-    return (
-        [column for column in columns if column.name == name != ""]
-        or [column for column in columns if _key(column.name) == key != ""]
-        or [column for column in columns if key and key in map(_key, column.aliases)]
-    )
-
-
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", printable(name)).casefold().removeprefix("#")
+    """The columns with exactly this name; or else in another case; or else as an alias."""
+    columns = table.layout.columns
+    key = name_key(name)
+    exactly = [column for column in columns if name and column.name == name]
+    if exactly or not key:
+        return exactly
+    loosely = [column for column in columns if name_key(column.name) == key]
+    return loosely or [column for column in columns if key in map(name_key, column.aliases)]
 
 
 def _listing(table: Table) -> str:

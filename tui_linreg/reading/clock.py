@@ -3,9 +3,12 @@
 import numpy as np
 
 from ..descent import Floats
+from ..engine.dataset import Indices
 from ..errors import InputError
 from ..formatting import quoted
-from .cells import Group, Reading
+from .cells import NOT_IN_THE_FILE, Group, Reading
+
+_LONGEST_GAP = 6  # hours between two entries of a log
 
 
 def read_times(name: str, groups: list[Group]) -> Reading:
@@ -17,22 +20,49 @@ def read_times(name: str, groups: list[Group]) -> Reading:
             f"{quoted(examples[False])} may start with hours or with minutes. "
             "Write every time in the same form."
         )
+    if _has_ratios(groups):
+        groups = [group for group in groups if not group.form.may_be_a_ratio]
+    keeps_unpadded = any(group.form.may_be_a_ratio for group in groups)
+    rows, hours = _in_file_order(groups)
+    midnights = rows[1:][np.diff(hours) < 0] if _is_a_log(hours) else rows[:0]
+
+    def convert(group: Group) -> Floats | float:
+        if group.form.may_be_a_ratio and not keeps_unpadded:
+            return np.nan
+        value = group.fields[-1] / 3600
+        if group.rows[0] != NOT_IN_THE_FILE:
+            return value + 24 * np.searchsorted(midnights, group.rows, side="right")
+        is_next_day = len(midnights) > 0 and value[0] < hours[0]
+        return value + 24 if is_next_day else value
+
     notes = [f"In {name}, a time counts in its first unit: 10:30 is 10.5."]
-    rows = np.concatenate([group.rows for group in groups])
-    hours = np.concatenate([group.fields[-1] for group in groups])[rows.argsort()] / 3600
-    rows, hours = np.sort(rows)[np.isfinite(hours)], hours[np.isfinite(hours)]
-    gaps = np.diff(hours)
-    # A log only moves forward, and by little, even where its clock starts again.
-    is_a_log = (hours < 24).all() and (gaps % 24 < 6).all()
-    midnights = rows[1:][gaps < 0] if is_a_log else rows[:0]
     if len(midnights):
         notes.append(f"{name} passes midnight, so it counts on from 24.")
-
-    def convert(group: Group) -> Floats:
-        value = group.fields[-1] / 3600
-        if group.rows[0] < 0:  # asked for, not in the file
-            return np.asarray(value + 24 * (value < hours[0]) * bool(len(midnights)))
-        return value + 24 * np.searchsorted(midnights, group.rows, side="right")
-
     unit = "decimal hours" if True in examples else "decimal"  # 10.05 is not 10:05
     return Reading(convert, f"{name} ({unit})", notes)
+
+
+def _has_ratios(groups: list[Group]) -> bool:
+    """9:5 is a time only where it takes its place in a log of times such as 9:10."""
+    doubtful = sum(len(group.rows) for group in groups if group.form.may_be_a_ratio)
+    if not doubtful:
+        return False
+    hours = _in_file_order(groups)[1]
+    changes_hour = len(np.unique(hours // 1)) > 1  # the dilutions 1:2, 1:4, 1:8 never do
+    return doubtful > len(hours) / 2 or not (changes_hour and _is_a_log(hours))
+
+
+def _in_file_order(groups: list[Group]) -> tuple[Indices, Floats]:
+    """The rows that hold a real time, and their hours."""
+    if not groups:
+        return np.empty(0, np.int64), np.empty(0)
+    rows = np.concatenate([group.rows for group in groups])
+    hours = np.concatenate([group.fields[-1] for group in groups]) / 3600
+    order = rows.argsort()
+    order = order[np.isfinite(hours[order])]
+    return rows[order], hours[order]
+
+
+def _is_a_log(hours: Floats) -> bool:
+    """A log only moves forward, and by little, even where its clock starts again."""
+    return bool((hours < 24).all() and (np.diff(hours) % 24 < _LONGEST_GAP).all())

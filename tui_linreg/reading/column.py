@@ -3,107 +3,136 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ..descent import Floats
+from ..engine.dataset import Indices
 from ..errors import InputError
 from ..formatting import brief, printable, quoted
-from ..settings import finite, listed
-from .cells import TYPED_NUMBER, Group, Reading, grouped
+from .cells import BARE_DECIMAL, BARE_INTEGER, TYPED_NUMBER, Group, Reading, cell_count, grouped
 from .clock import read_times
 from .dates import decoded, read_dates
-from .forms import Kind, form_of
+from .forms import Kind
 from .layout import Column
-from .numbers import read_numbers
+from .numbers import Shortcut, read_numbers, safe_shortcut
 from .selection import Selection
+
+_VALUE_KINDS = (Kind.NUMBER, Kind.DATE, Kind.TIME)
+
+
+class Unread(NamedTuple):
+    """Filled cells of one form that gave no value."""
+
+    rows: Indices
+    example: str  # of the form
+
+
+class ReadColumn(NamedTuple):
+    column: Column
+    kind: Kind
+    reading: Reading
+    values: Floats  # NaN where a row has none
+    unread: list[Unread]
+    example: str
+    has_commas: bool
 
 
 class ColumnReader:
     def __init__(
         self, column: Column, capacity: int, told: Selection, mark_nearby: Callable[[], str]
     ) -> None:
-        self.column, self._told, self._mark_nearby = column, told, mark_nearby
-        self.values = np.empty(capacity)
-        self.assumed = ""  # the decimal mark under which values were put in as they stood
+        self._column = column
+        self._told = told
+        self._mark_nearby = mark_nearby
+        self._values = np.empty(capacity)
         self._groups: list[Group] = []
+        self._shortcuts_taken: set[Shortcut] = set()
 
-    def add(self, first: int, groups: list[Group]) -> None:
-        self._groups += [self._prepared(group, first) for group in groups]
-
-    def add_bare(self, first: int, values: Floats) -> None:
-        """Bare numbers that the CSV library converted, as the cells before them were read."""
-        self.values[first : first + len(values)] = values
-        count = np.broadcast_to(first, len(values))  # only their number is needed again
-        self._groups.append(Group(TYPED_NUMBER, count, [], ""))
-
-    def decide(self) -> tuple[Kind, Reading]:
-        kinds: Counter[Kind] = Counter()
-        for group in self._groups:
-            kinds[group.form.kind] += len(group.rows) * group.form.kind.is_value
-        name = self.column.label
-        if not kinds.total():
-            example = quoted(max(self.column.sample[:20], key=len, default=""))
-            hint = "" if example.isascii() else " If that is garbled, pass --encoding."
-            raise InputError(f"{quoted(name)} has no numbers; it holds {example}.{hint}")
-        kind = max(Kind, key=kinds.__getitem__)
-        groups = [group for group in self._groups if group.form.kind is kind]
-        if kind is Kind.NUMBER:
-            return kind, read_numbers(name, groups, self._told, self._mark_nearby)
-        return kind, read_times(name, groups) if kind is Kind.TIME else read_dates(
-            name, groups, self._told
-        )
-
-    def finish(self, kind: Kind, reading: Reading, count: int) -> Floats:
-        with np.errstate(all="ignore"):
-            for group in self._groups:
-                if group.fields or not group.form.kind.is_value:
-                    self.values[group.rows] = (
-                        reading.convert(group) if group.form.kind is kind else np.nan
-                    )
-        return self.values[:count]
-
-    def typed_reader(
-        self, kind: Kind, reading: Reading
-    ) -> Callable[[str], list[tuple[str, float]]]:
-        """Reads a list of values that are written as this column's are."""
-        name, example = (
-            self.column.label,
-            next(g.example for g in self._groups if g.form.kind is kind),
-        )
-        commas = [g.form for g in self._groups if g.form.kind is kind and "," in g.form.marks]
-        prepared = _decoded_if(self.column.is_coded_date)
-
-        def read(text: str) -> list[tuple[str, float]]:
-            whole = form_of(text)
-            if ";" in text:
-                items = [item.strip() for item in text.split(";") if item.strip()]
-            elif kind is Kind.DATE:  # the comma of Jan 31, 2024 parts nothing
-                items = [item.strip() for item in re.split(r",(?! \d{4}(?:,|$))", text)]
-            elif whole.kind is kind and commas and "," in text:
-                items = [text]
-                if re.fullmatch(r"\d{1,3}(,[1-9]\d\d)+", text) and reading.mark != ",":
-                    raise _unclear_list(text, "--predict")
-            else:
-                items = (
-                    [text] if whole.kind is kind and "," not in text else _split(text, "--predict")
+    def add(self, first_row: int, groups: list[Group]) -> None:
+        for group in groups:
+            if group.form is TYPED_NUMBER and np.isnan(group.fields[0]).sum() > 1:
+                raise InputError(
+                    f"{quoted(self._column.label)} holds formulas with no stored values. "
+                    "Open the workbook in a spreadsheet program, and save it again."
                 )
-            values = []
-            for item in items:
-                group = prepared(grouped([item])[0])._replace(rows=np.array([-1]))
-                value = np.ravel(reading.convert(group))[0] if group.form.kind is kind else np.nan
-                if not np.isfinite(value):
-                    raise InputError(
-                        f"Cannot predict at {quoted(item)}: write it as {name} is written, "
-                        f"such as {quoted(example)}."
-                    )
-                values.append((item, float(value)))
-            return values
+            group = group._replace(rows=group.rows + first_row)
+            self._groups.append(decoded(group) if self._column.is_coded_date else group)
 
-        return read
+    def add_converted(self, first_row: int, values: Floats, shortcut: Shortcut) -> None:
+        """Bare numbers from the CSV library. To save memory, they go straight to their place."""
+        in_place = self._values[first_row : first_row + len(values)]
+        in_place[:] = values
+        rows = np.broadcast_to(first_row, len(values))  # only the first and the count are needed
+        form = BARE_INTEGER if shortcut is Shortcut.WHOLE else BARE_DECIMAL
+        self._groups.append(Group(form, rows, [in_place, in_place], brief(values[0])))
+        self._shortcuts_taken.add(shortcut)
 
-    def _prepared(self, group: Group, first: int) -> Group:
-        return _decoded_if(self.column.is_coded_date)(group._replace(rows=group.rows + first))
+    def shortcut(self) -> Shortcut:
+        """How the CSV library may convert the next cells, judging by those so far."""
+        numbers = self._groups_of(Kind.NUMBER)
+        bare = [group for group in numbers if group.form.is_bare]
+        if cell_count(bare) <= cell_count(self._groups_of(*_VALUE_KINDS)) / 2:
+            return Shortcut.NONE
+        return safe_shortcut(numbers, self._told, self._mark_nearby)
+
+    def shortcuts_held(self) -> bool:
+        """Whether, now that every cell is in, the converted ones would be read the same way."""
+        marks_assumed = {shortcut.mark for shortcut in self._shortcuts_taken} - {""}
+        if not marks_assumed:
+            return True
+        final = safe_shortcut(self._groups_of(Kind.NUMBER), self._told, self._mark_nearby)
+        return marks_assumed == {final.mark}
+
+    def finish(self, count: int) -> ReadColumn:
+        kind = self._commonest_kind()
+        groups = self._groups_of(kind)
+        reading = self._decide(kind, groups)
+        unread = []
+        for group in self._groups:
+            values = reading.convert(group) if group.form.kind is kind else np.nan
+            lost = self._store(group, values)
+            if len(lost) and group.form.kind is not Kind.MISSING:
+                unread.append(Unread(lost, group.example))
+        has_commas = any("," in group.form.marks for group in groups)
+        example = groups[0].example
+        return ReadColumn(
+            self._column, kind, reading, self._values[:count], unread, example, has_commas
+        )
+
+    def _store(self, group: Group, values: Floats | float) -> Indices:
+        """Put a group's values in their rows, and return the rows that got none."""
+        if group.form not in (BARE_INTEGER, BARE_DECIMAL):
+            self._values[group.rows] = values
+            is_lost = np.broadcast_to(np.isnan(values), len(group.rows))
+            return np.asarray(group.rows[is_lost])
+        in_place = group.fields[0]
+        if values is in_place:
+            return group.rows[:0]
+        lost: Indices = group.rows[0] + np.flatnonzero(np.isnan(values) & ~np.isnan(in_place))
+        in_place[:] = values
+        return lost
+
+    def _groups_of(self, *kinds: Kind) -> list[Group]:
+        return [group for group in self._groups if group.form.kind in kinds]
+
+    def _commonest_kind(self) -> Kind:
+        counts = Counter({kind: cell_count(self._groups_of(kind)) for kind in _VALUE_KINDS})
+        if counts.total() == 0:
+            example = quoted(max(self._column.sample[:20], key=len, default=""))
+            hint = "" if example.isascii() else " If that is garbled, pass --encoding."
+            name = quoted(self._column.label)
+            raise InputError(f"{name} has no numbers; it holds {example}.{hint}")
+        return counts.most_common(1)[0][0]
+
+    def _decide(self, kind: Kind, groups: list[Group]) -> Reading:
+        name = self._column.label
+        if kind is Kind.NUMBER:
+            return read_numbers(name, groups, self._told, self._mark_nearby)
+        if kind is Kind.TIME:
+            return read_times(name, groups)
+        return read_dates(name, groups, self._told)
 
 
 def preview(column: Column, told: Selection, count: int) -> list[str]:
@@ -114,35 +143,11 @@ def preview(column: Column, told: Selection, count: int) -> list[str]:
     reader = ColumnReader(column, len(column.sample), told, lambda: "")
     reader.add(0, grouped(column.sample))
     try:
-        values = reader.finish(*reader.decide(), len(cells)).tolist()
+        with np.errstate(all="ignore"):
+            values = reader.finish(len(cells)).values.tolist()
     except InputError:
         return [f"{cell}→?" for cell in cells]
-    texts = [brief(value, 9) if value == value else "skipped" for value in values]
+    texts = ["skipped" if np.isnan(value) else brief(value, 9) for value in values]
     return [
         cell if cell == text else f"{cell}→{text}" for cell, text in zip(cells, texts, strict=True)
     ]
-
-
-def typed_values(text: str, name: str) -> list[tuple[str, float]]:
-    """Plain numbers, parted by commas, semicolons or spaces."""
-    return [(item, finite(item, f"Each of {name}")) for item in _split(text, name)]
-
-
-def _split(text: str, name: str) -> list[str]:
-    if ";" in text:
-        return [item.strip() for item in text.split(";") if item.strip()]
-    # Nobody writes a value as 000, nor parts some values with ", " and others with ",".
-    if re.search(r"(?<![\d.])\d{1,3},0\d\d(?!\d)|\d,\d{3},? +\d{1,3},\d{3}(?!\d)", text):
-        raise _unclear_list(text, name)
-    return listed(text)
-
-
-def _unclear_list(text: str, name: str) -> InputError:
-    return InputError(
-        f"In {name}, {quoted(text)} is ambiguous: a comma may part values or mark thousands. "
-        "Write the values without thousands separators, such as 1000,2000 or 100;200."
-    )
-
-
-def _decoded_if(is_coded: bool) -> Callable[[Group], Group]:
-    return decoded if is_coded else lambda group: group

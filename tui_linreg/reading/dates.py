@@ -34,7 +34,7 @@ def decoded(group: Group) -> Group:
         return group
     code = group.fields[0].clip(-1, 1e9)
     is_serial = (code >= 2e4) & (code < 7e4)
-    parts = code // 10_000, code // 100 % 100, code % 100, 0 * code
+    parts = code // 10_000, code // 100 % 100, code % 100, np.zeros_like(code)
     epoch = 1970, 1, 1, (code - _SERIAL_AT_EPOCH) * DAY
     fields = [np.where(is_serial, *pair) for pair in zip(epoch, parts, strict=True)]
     return group._replace(form=_DECODED, fields=fields)
@@ -72,7 +72,7 @@ def _seconds(group: Group, order: str, start: tuple[int, int] = (_PIVOT, 1)) -> 
         return np.full(len(group.rows), np.nan)
     month = _part(group, order, "m", 3 * _part(group, order, "q", 0) - 2)
     day = _part(group, order, "d", 1)
-    year = _part(group, order, "y", start[0] + (month < start[1]))
+    year = _part(group, order, "y", np.where(month < start[1], start[0] + 1, start[0]))
     if (short := _part(group, order, "Y")) is not None:
         year = start[0] + (short - start[0]) % 100
     is_real = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12) & (day >= 1)
@@ -98,33 +98,66 @@ def _is_sorted(seconds: Floats) -> bool:
 
 def _order(name: str, groups: list[Group], told: Selection) -> str:
     open_groups = [group for group in groups if "" not in group.form.orders]
-    orders = [order for order in ORDERS if any(order in g.form.orders for g in open_groups)]
+    orders = _offered_orders(open_groups)
     if len(orders) < 2:
         return orders[0] if orders else "md"
-    readings = {order: _in_file_order(open_groups, order, (1968, 1)) for order in orders}
-    dates = np.logical_or.reduce([np.isfinite(seconds) for seconds in readings.values()])
-    misses = {order: int(np.isnan(readings[order][dates]).sum()) for order in orders}
-    whole = [order for order in orders if not misses[order]]
-    if whole and not any(_is_sorted(readings[order]) for order in whole) and dates.sum() > 3:
-        # One odd date does not overrule an order in which all the others run in sequence.
-        whole += [order for order in orders if misses[order] == 1 and _is_sorted(readings[order])]
-    if whole and all(np.array_equal(readings[whole[0]], readings[o], True) for o in whole):
-        return whole[0]
-    possible = whole or [order for order in orders if misses[order] < dates.sum()]
+    readings = _dates_by_order(open_groups, orders)
+    fitting = _fitting_orders(readings)
+    if fitting and _are_alike([readings[order] for order in fitting]):
+        return fitting[0]
+    possible = fitting or [order for order in orders if np.isfinite(readings[order]).any()]
     if told.date_order in possible:
         return told.date_order
-    if whole == ["md", "my"]:
-        days = np.diff(readings["md"][dates]) / DAY
-        if np.mean(abs(abs(np.diff(readings["my"][dates])) / DAY - 60) < 33) > 0.8:
-            return "my"  # they run month by month, or quarter by quarter
-        if "-" not in groups[0].form.marks and (abs(days) < 28).any():
-            return "md"  # it is spreadsheets that write a month and its year as Jan-10
-    doubt = "can be read in more than one order" if whole else "are not all in one order"
-    raise AmbiguityError(
-        f"Column {quoted(name)} is ambiguous: its dates, such as "
-        f"{quoted(open_groups[0].example)}, {doubt}.",
+    if fitting == ["md", "my"] and (evident := _day_or_year(readings, groups[0])):
+        return evident
+    raise _order_question(name, open_groups[0].example, possible, fits_all=bool(fitting))
+
+
+def _offered_orders(groups: list[Group]) -> list[str]:
+    return [order for order in ORDERS if any(order in group.form.orders for group in groups)]
+
+
+def _dates_by_order(groups: list[Group], orders: list[str]) -> dict[str, Floats]:
+    """Each order's reading of the cells that are a real date in at least one of them."""
+    readings = {order: _in_file_order(groups, order, (1968, 1)) for order in orders}
+    is_a_date = np.logical_or.reduce([np.isfinite(seconds) for seconds in readings.values()])
+    return {order: seconds[is_a_date] for order, seconds in readings.items()}
+
+
+def _fitting_orders(readings: dict[str, Floats]) -> list[str]:
+    """The orders in which every date is a real one."""
+    misses = {order: int(np.isnan(seconds).sum()) for order, seconds in readings.items()}
+    fitting = [order for order in readings if misses[order] == 0]
+    if not fitting or len(readings[fitting[0]]) <= 3:
+        return fitting
+    if any(_is_sorted(readings[order]) for order in fitting):
+        return fitting
+    # One odd date does not overrule an order in which all the others run in sequence.
+    nearly = [order for order in readings if misses[order] == 1 and _is_sorted(readings[order])]
+    return fitting + nearly
+
+
+def _are_alike(readings: list[Floats]) -> bool:
+    return all(np.array_equal(readings[0], other, equal_nan=True) for other in readings)
+
+
+def _day_or_year(readings: dict[str, Floats], first: Group) -> str | None:
+    """What the 10 of Jan 10 is, if the steps from one date to the next show it."""
+    days_apart = {order: abs(np.diff(readings[order])) / DAY for order in ("md", "my")}
+    is_month_or_quarter = (days_apart["my"] > 27) & (days_apart["my"] < 93)
+    if np.mean(is_month_or_quarter) > 0.8:
+        return "my"
+    if "-" not in first.form.marks and (days_apart["md"] < 28).any():
+        return "md"  # it is spreadsheets that write a month and its year as Jan-10
+    return None
+
+
+def _order_question(name: str, example: str, orders: list[str], fits_all: bool) -> AmbiguityError:
+    doubt = "can be read in more than one order" if fits_all else "are not all in one order"
+    return AmbiguityError(
+        f"Column {quoted(name)} is ambiguous: its dates, such as {quoted(example)}, {doubt}.",
         "date_order",
-        {order: ORDERS[order] for order in possible},
+        {order: ORDERS[order] for order in orders},
     )
 
 
@@ -157,7 +190,8 @@ def _unwritten_year(
     month = int(known[:1].astype("M8[s]").astype("M8[M]").astype(np.int64).sum()) % 12 + 1
     rolls_over = not _is_sorted(leap) and _is_sorted(_in_file_order(groups, order, (2003, month)))
     month = month if rolls_over else 1
-    years = _PLAIN_YEAR, _LEAP_YEAR - (month > 2)
+    # Dates that start after February meet their leap day in the year after.
+    years = _PLAIN_YEAR, (_LEAP_YEAR - 1 if month > 2 else _LEAP_YEAR)
     plain, leap = (_in_file_order(groups, order, (year, month)) for year in years)
     if told or np.isnan(plain).sum() > np.isnan(leap).sum():
         return told or years[1], month

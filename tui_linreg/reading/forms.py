@@ -16,7 +16,7 @@ MAGNITUDES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn"
 _NINES = str.maketrans("012345678", "9" * 9)
 _CURRENCY = r"(?:[A-Z]{0,2}[$£¥€₹₩₽₺₪฿¢￥]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|zł|Kč|円|元)"
 _UNIT = (
-    rf"(?:{_CURRENCY}|[%‰℃]|(?:[°º]|deg) ?[CFK]?"
+    rf"(?:{_CURRENCY}|[%‰℃CF]|(?:[°º]|deg) ?[CFK]?"
     r"|[GMkcdmµμun]?(?:m|g|s|[lL]|V|A|W|Wh|J|N|K|Hz|Pa|B|[ΩΩ]|mol|bar|cal)[9²³]?"
     r"|(?i:h|hrs?|min|sec|days?|yrs?|years?|months?|hours?|minutes?|seconds?|met(?:er|re)s?"
     r"|ft|in|mi|miles|lbs?|oz|sq ?ft|mph|mpg|rpm|ppm|psi|ohms?|rad|dollars?|units?|percent))"
@@ -37,7 +37,7 @@ _WRITTEN = {
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH = {name[:size]: n for n, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
 _PART = r"([a-z]{3,9}|9{1,4})(?:st|nd|rd|th)?"
-_TIME = r"(9{1,4}):(99(?:\.9+)?)(?::(99(?:\.9+)?))? ?([ap]m)?"
+_TIME = r"(9{1,4}):(99?(?:\.9+)?)(?::(99?(?:\.9+)?))? ?([ap]m)?"
 _CLOCK = re.compile(_TIME)
 _DATE = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}([-/., ']{{1,2}}){_PART}"
@@ -49,6 +49,8 @@ _MISSING = re.compile(
 )
 _PADDED = re.compile(r"""\s*(?:=?(['"])(.*)\1|(.*?))(?:\s+#.*)?\s*""", re.DOTALL)
 Span = tuple[int, int]  # of characters in a cell; empty where the cell has no such part
+_NOTHING = (0, 0)
+_USUAL_SEPARATORS = ("-", "/", ".", ". ")  # within a date
 
 
 class Kind(Enum):
@@ -78,6 +80,11 @@ class Form:
     currency: str = ""
     magnitude: str = ""  # such as K, which may yet be a unit
     unit: str = ""  # for a time, am or pm
+    may_be_a_ratio: bool = False  # 9:5 may be five past nine, or nine to five
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.currency or self.magnitude or self.unit)
 
 
 WORD, MISSING = Form(Kind.WORD), Form(Kind.MISSING)
@@ -114,15 +121,9 @@ def form_of_shape(shape: str) -> Form:
 
 
 def _number(match: re.Match[str]) -> Form | None:
-    part, digits = match.groupdict(""), match["digits"]
+    part = match.groupdict("")
     signs = part["before"] + part["sign"] + part["after"] + part["close"]
-    places = {
-        mark: len(digits.partition(mark)[2])
-        for mark, written in _WRITTEN.items()
-        if written.fullmatch(digits) and (mark == "." or ",99," not in digits)
-    }
-    if part["power"] and len(set(places.values())) == 2:  # 1,234E+05 has no thousands
-        del places["," if "." in digits else "."]
+    places = _decimal_places(part["digits"], has_power=bool(part["power"]))
     if signs not in ("", "+", "-", "()") or not places:
         return None
     currency, magnitude, unit = part["currency"], part["magnitude"], part["unit"]
@@ -130,49 +131,95 @@ def _number(match: re.Match[str]) -> Form | None:
         currency, unit = unit, ""
     if part["gap"] + magnitude == " m" and not (currency or unit):
         magnitude, unit = "", "m"  # as people write metres, and not as they write millions
-    spans, marks = (match.span("digits"), match.span("power")), digits.replace("9", "")
-    is_negative = signs in ("-", "()")
-    return Form(Kind.NUMBER, spans, places, {}, marks, is_negative, currency, magnitude, unit)
+    return Form(
+        Kind.NUMBER,
+        spans=(match.span("digits"), match.span("power")),
+        places=places,
+        marks=part["digits"].replace("9", ""),
+        is_negative=signs in ("-", "()"),
+        currency=currency,
+        magnitude=magnitude,
+        unit=unit,
+    )
+
+
+def _decimal_places(digits: str, has_power: bool) -> dict[str, int]:
+    """For each decimal mark under which the digits make sense, how many follow it."""
+    places = {
+        mark: len(digits.partition(mark)[2])
+        for mark, written in _WRITTEN.items()
+        if written.fullmatch(digits) and (mark == "." or ",99," not in digits)
+    }
+    if has_power and len(set(places.values())) == 2:  # 1,234E+05 has no thousands
+        del places["," if "." in digits else "."]
+    return places
 
 
 def _moment(shape: str, start: int, end: int) -> Form:
-    nothing = (0, 0)
     if clock := _CLOCK.fullmatch(shape, start, end):
-        spans = (nothing, nothing, nothing, *map(clock.span, (1, 2, 3)), nothing, nothing)
-        return Form(Kind.TIME, spans, marks=":" * bool(clock[3]), unit=clock[4] or "")
+        return _time(clock)
     if quarter := _QUARTER.fullmatch(shape, start, end):
         year = quarter.span(1 if quarter[1] else 3)
-        return Form(Kind.DATE, (year, quarter.span(2), *[nothing] * 6), orders={"": "yq"})
-    date = _DATE.fullmatch(shape, start, end)
-    if date is None:
-        return WORD
-    texts = [date[group] for group in (1, 3, 4) if date[group]]
-    pattern = "".join(
-        "m" if text in _MONTH else str(len(text)) * (text[0] == "9") for text in texts
+        return Form(Kind.DATE, (year, quarter.span(2), *[_NOTHING] * 6), orders={"": "yq"})
+    if date := _DATE.fullmatch(shape, start, end):
+        return _date(date)
+    return WORD
+
+
+def _time(clock: re.Match[str]) -> Form:
+    hours, minutes, seconds, half_of_day = clock.groups()
+    may_be_a_ratio = not (minutes.startswith("99") or seconds or half_of_day)
+    if may_be_a_ratio and len(hours) > 2:
+        return WORD  # as economists write a quarter: 1959:1
+    no_date, no_zone = [_NOTHING] * 3, [_NOTHING] * 2
+    return Form(
+        Kind.TIME,
+        spans=(*no_date, clock.span(1), clock.span(2), clock.span(3), *no_zone),
+        marks=":" if seconds else "",
+        unit=half_of_day or "",
+        may_be_a_ratio=may_be_a_ratio,
     )
-    orders = _orders(pattern.replace("1", "2"), date[2], len(texts[-1]) == 2)
-    if len(pattern) < len(texts) or not orders:
+
+
+def _date(date: re.Match[str]) -> Form:
+    texts = [date[group] for group in (1, 3, 4) if date[group]]
+    if not all(text in _MONTH or text[0] == "9" for text in texts):
+        return WORD
+    pattern = "".join("m" if text in _MONTH else str(max(2, len(text))) for text in texts)
+    orders = _orders(pattern, date[2], ends_in_two_digits=len(texts[-1]) == 2)
+    if not orders:
         return WORD
     parts = [_MONTH.get(date[group] or "") or date.span(group) for group in (1, 3, 4)]
     times = map(date.span, (5, 6, 7, 9, 10))
-    marks = date[2] + "th" * bool(re.search("9(?:st|nd|rd|th)", shape))
+    ordinal = "th" if re.search("9(?:st|nd|rd|th)", date[0]) else ""
+    marks = date[2] + ordinal
     return Form(Kind.DATE, (*parts, *times), orders=orders, marks=marks, unit=date[8] or "")
 
 
 def _orders(pattern: str, separator: str, ends_in_two_digits: bool) -> dict[str, str]:
     """`pattern` has m for a month's name, and 2 or 4 for a short or a long number."""
-    is_usual = separator in ("-", "/", ".", ". ")
-    year = "y" if pattern[-1:] == "4" else "Y" * ends_in_two_digits
-    fixed = {"4m2": "ymd", "4m": "ym", "m4": "my", "2m": "dm"}
-    fixed |= {"422": "ymd"} if is_usual else {}
-    fixed |= {"42": "ym", "24": "my"} if separator in "-/" else {}
-    if pattern in fixed:
-        return {"": fixed[pattern]}
+    if only_order := _only_order(pattern, separator):
+        return {"": only_order}
     if pattern == "m2":
-        return {"md": "md"} | ({"my": "mY"} if year else {})
-    if pattern[:2] in ("m2", "2m") and pattern[2] in "24" and year:
+        return {"md": "md", "my": "mY"} if ends_in_two_digits else {"md": "md"}
+    if pattern.endswith("4"):
+        year = "y"
+    elif ends_in_two_digits:
+        year = "Y"
+    else:
+        return {}
+    if pattern in ("m22", "m24", "2m2", "2m4"):
         return {"": pattern[:2].replace("2", "d") + year}
-    if pattern in ("222", "224") and is_usual and year:
+    if pattern in ("222", "224") and separator in _USUAL_SEPARATORS:
         iso = {"ymd": "Ymd"} if separator == "-" and year == "Y" else {}
         return {"dmy": f"dm{year}", "mdy": f"md{year}"} | iso
     return {}
+
+
+def _only_order(pattern: str, separator: str) -> str | None:
+    orders = {"4m2": "ymd", "4m": "ym", "m4": "my", "2m": "dm"}
+    if separator in _USUAL_SEPARATORS:
+        orders["422"] = "ymd"
+    if separator in ("-", "/"):
+        orders |= {"42": "ym", "24": "my"}
+    return orders.get(pattern)

@@ -1,17 +1,15 @@
 """Finding the table in the first rows of a file: its columns and where its data begins."""
 
-import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..errors import AmbiguityError
 from .dates import is_coded_date
-from .forms import Kind, kind_of
+from .forms import Kind, Span, kind_of
 from .header import Header, Shape, find_header
+from .names import lined_up, with_named_row
 from .rows import TOKENS, Row, filled_width, retyped
 from .selection import Selection
 from .separator import has_two_values, paired_values, values_by_column
@@ -30,11 +28,16 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
-        kinds = Counter(map(kind_of, self.sample))
-        del kinds[Kind.MISSING]
+        """What most of its filled cells are."""
         if self.is_coded_date:
             return Kind.DATE
-        return max(Kind, key=kinds.__getitem__) if kinds else Kind.MISSING
+        kinds = Counter(kind_of(cell) for cell in self.sample)
+        del kinds[Kind.MISSING]
+        return max(Kind, key=lambda kind: kinds[kind]) if kinds else Kind.MISSING
+
+    @property
+    def index(self) -> int:
+        return self.position - 1
 
     @property
     def label(self) -> str:
@@ -45,125 +48,163 @@ class Layout(NamedTuple):
     separator: str
     columns: list[Column]
     first_row: int  # of the data, as an index into the rows
-    spans: list[tuple[int, int]]  # where each column lies on a line, if spaces align them
-    notes: tuple[str, ...]
-    good_rows: int
+    complete_rows: int  # how many of those rows are its own, and have their values
+    spans: list[Span]  # where each column lies on a line, if spaces align them
+    has_numbers_above: bool
+    has_table_below: bool
+
+
+class _Found(NamedTuple):
+    """A header, and the complete rows under it."""
+
+    header: Header
+    complete: list[Row]
+    width: int  # how many cells most rows have
 
 
 def find_layout(rows: list[Row], separator: str, told: Selection) -> Layout | None:
-    data = [row for row in rows if has_two_values(row)]
-    if not data:
-        return None
-    width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
-    rows = [row._replace(cells=retyped(row.cells, width)) for row in rows]
-    usual = [row for row in data if len(row.cells) == width]
-    most = paired_values(usual)
-    valued = sorted(
-        column for column, count in values_by_column(usual).items() if 2 * count >= most
-    )
-    tables = _tables(rows, Shape(separator, usual if separator in TOKENS else data, valued))
+    """The first table among these rows that is more than a preamble."""
+    tables = _find_tables(rows, separator)
     if not tables:
         return None
 
-    header, good = max(tables, key=lambda table: len(table[1]))
-    earlier = [row for row in data if row.line < good[0].line]
-    # A preamble can look like a small table. Among spaces, any prose with figures in it does.
-    if len(earlier) >= (3 if separator in TOKENS else 2) and told.tables != "longest":
-        above = None
-        with suppress(AmbiguityError):
-            above = find_layout(rows[: header.first_row - 1], separator, told)
-        if above and above.columns[-1].name and above.good_rows >= 2 + (separator in TOKENS):
-            if told.tables or len(good) <= 5 * above.good_rows:
-                return above
-            raise AmbiguityError(
-                f"A table of {above.good_rows} rows stands above a far longer one, "
-                f"which starts on line {good[0].line}.",
-                "tables",
-                {"first": "the short one", "longest": "the long one"},
-            )
+    # The longest is surely a table. What stands above it has to prove that it is one too.
+    table = _longest(tables)
+    while upper := _table_above(table, rows, separator):
+        table = upper
 
-    names = _lined_up(list(header.names), good, separator, told)
-    body = [row for row in rows[header.first_row :] if filled_width(row.cells)]
-    body = [row for row in body if row.line <= good[-1].line]
-    if separator in TOKENS:
-        body = [row for row in body if len(row.cells) == width] or body
-    columns = [
-        Column(
-            index + 1,
-            names[index] if index < len(names) else "",
-            tuple(other[index] for other in header.other_rows if index < len(other)),
-            [row.cells[index] if index < len(row.cells) else "" for row in body],
-        )
-        for index in range(len(names) or width)
-    ]
-    notes = []
-    if any(row.line < rows[header.first_row - 1].line for row in earlier) and header.first_row:
-        notes.append(f"The table starts on line {body[0].line}; numbers above it were left out.")
-    spans = _spans([row.text for row in body], separator, width)
-    return Layout(separator, columns, header.first_row, spans, tuple(notes), len(good))
-
-
-def _lined_up(names: list[str], rows: list[Row], separator: str, told: Selection) -> list[str]:
-    """Names line up from the left, unless the rows show that their first cell is a row name."""
-    count = filled_width(names)
-    longer = [row for row in rows if filled_width(row.cells) > len(names)]
-    surplus = [row for row in longer if kind_of(row.cells[len(names)]).is_value]
-    if not names or len(longer) < len(rows):
-        return names
-    width = max(filled_width(row.cells) for row in rows)
-    firsts = [row.cells[0].strip() for row in rows]
-    is_text = all(kind_of(cell) is Kind.WORD for cell in firsts)
-    if not surplus and not is_text:
-        return names  # remarks after the rows
-    # Unquoted, 1,200 and 2,5 would each make a cell too many.
-    may_be_split = separator == "," and all(
-        any(re.fullmatch(r"[^.]*\d,\d+(\.\d+)?\W*", f"{a},{b}") for a, b in pairwise(row.cells[1:]))
-        for row in rows
-    )
-    counts_up = firsts in ([str(n + base) for n in range(len(rows))] for base in (0, 1))
-    is_quoted = all(row.text.lstrip().startswith('"') and row.text[-1] != '"' for row in rows)
-    is_label = is_quoted or ((is_text or counts_up) and not (may_be_split and surplus))
-    is_evident = width == count + 1 and len(set(firsts)) == len(firsts) and is_label
-    if told.row_names == "yes" or (is_evident and not told.row_names):
-        return [""] * (width - count) + names[:count]
-    if told.row_names or not surplus:
-        return names if may_be_split else names + [""] * (width - len(names))
-    quote = " If a comma is part of a number, put quotes around it." * may_be_split
-    raise AmbiguityError(
-        f"line {rows[0].line} has {width} cells, but the header has {count} names.{quote}",
-        "row_names",
-        {"yes": "the first cell names the row", "no": "the names start at the first cell"},
+    header = with_named_row(table.header, told)
+    names = lined_up(list(header.names), table.complete, separator, told)
+    body = _body_of(table, rows, separator)
+    return Layout(
+        separator=separator,
+        columns=_columns(names or [""] * table.width, header, body),
+        first_row=_first_filled(rows, header.first_row),
+        complete_rows=len(table.complete),
+        spans=_spans(body, separator, table.width),
+        has_numbers_above=_has_numbers_above(header, rows),
+        has_table_below=table is not tables[-1],
     )
 
 
-def _tables(rows: list[Row], shape: Shape) -> list[tuple[Header, list[Row]]]:
-    """Each header with the complete rows under it."""
-    tables: list[tuple[Header, list[Row]]] = []
+def _find_tables(rows: list[Row], separator: str) -> list[_Found]:
+    data = [row for row in rows if has_two_values(row)]
+    if not data:
+        return []
+    width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
+    usual = [row for row in data if len(row.cells) == width]
+    # Among spaces, a row of another width is more often prose than data.
+    shape = Shape(separator, usual if separator in TOKENS else data, _value_columns(usual))
+    rows = [row._replace(cells=retyped(row.cells, width)) for row in rows]
+    return _split_into_tables(rows, shape, width)
+
+
+def _split_into_tables(rows: list[Row], shape: Shape, width: int) -> list[_Found]:
+    tables: list[_Found] = []
     follows_data = False
     for index, row in enumerate(rows):
-        kinds = [kind_of(row.cells[column]) for column in shape.valued if column < len(row.cells)]
-        values = sum(kind.is_value for kind in kinds)
-        is_data = values >= 2 and 4 * kinds.count(Kind.WORD) < values
-        if is_data and not follows_data:
+        if not filled_width(row.cells):
+            continue
+        is_complete = _is_complete(row, shape)
+        if is_complete and not follows_data:
             header = find_header(rows, index, shape)
-            is_clean = header.names and not any(kind_of(name).is_value for name in header.names)
-            # Otherwise it is a repeated header or a stray line, and the earlier table goes on.
-            is_new = tables and is_clean and header.names != tables[-1][0].names
-            if not tables or (is_new and (header.stands_apart or not tables[-1][0].names)):
-                tables.append((header, []))
-        if is_data and index >= tables[-1][0].first_row:
-            tables[-1][1].append(row)
-        follows_data = is_data or (follows_data and not filled_width(row.cells))
-    return [table for table in tables if table[1]]
+            if not tables or _starts_a_new_table(header, tables[-1].header):
+                tables.append(_Found(header, [], width))
+        if is_complete and index >= tables[-1].header.first_row:
+            tables[-1].complete.append(row)
+        follows_data = is_complete
+    return [table for table in tables if table.complete]
 
 
-def _spans(lines: list[str], separator: str, width: int) -> list[tuple[int, int]]:
-    if separator not in TOKENS:
-        return []
-    found = [[token.span() for token in TOKENS[separator].finditer(line)] for line in lines]
-    columns = zip(*(spans for spans in found if len(spans) == width), strict=True)
-    spans = [(min(start for start, _ in c), max(end for _, end in c)) for c in columns]
+def _value_columns(rows: list[Row]) -> list[int]:
+    """Those that hold values about as often as x and y must."""
+    enough = paired_values(rows) / 2
+    return sorted(column for column, count in values_by_column(rows).items() if count >= enough)
+
+
+def _is_complete(row: Row, shape: Shape) -> bool:
+    kinds = [kind_of(cell) for cell in shape.in_value_columns(row.cells)]
+    values = sum(kind.is_value for kind in kinds)
+    return values >= 2 and kinds.count(Kind.WORD) < values / 4
+
+
+def _starts_a_new_table(header: Header, previous: Header) -> bool:
+    """If not, it is a repeated header or a stray line, and the earlier table goes on."""
+    if not header.names or header.names == previous.names:
+        return False
+    if any(kind_of(name).is_value for name in header.names):
+        return False
+    return header.stands_apart or not previous.names
+
+
+def _longest(tables: list[_Found]) -> _Found:
+    return max(tables, key=lambda table: len(table.complete))
+
+
+def _table_above(table: _Found, rows: list[Row], separator: str) -> _Found | None:
+    """A preamble can look like a small table, but seldom has several rows under full names."""
+    tables = _find_tables(rows[: max(0, table.header.first_row - 1)], separator)
+    if not tables:
+        return None
+    upper = _longest(tables)
+    least_rows = 3 if separator in TOKENS else 2  # any prose with figures in it splits at spaces
+    is_real = len(upper.complete) >= least_rows and _is_named(upper)
+    return upper if is_real else None
+
+
+def _is_named(table: _Found) -> bool:
+    names = list(table.header.names)
+    count = filled_width(names)
+    if count == 0:
+        return False
+    # Rows that start with a name of their own have one cell more than the header.
+    has_row_names = all(len(row.cells) == len(names) + 1 for row in table.complete)
+    return has_row_names or count >= min(filled_width(row.cells) for row in table.complete)
+
+
+def _first_filled(rows: list[Row], start: int) -> int:
+    return next(index for index in range(start, len(rows)) if filled_width(rows[index].cells))
+
+
+def _has_numbers_above(header: Header, rows: list[Row]) -> bool:
+    top = max(0, header.first_row - 1 - len(header.other_rows))
+    return any(has_two_values(row) for row in rows[:top])
+
+
+def _body_of(table: _Found, rows: list[Row], separator: str) -> list[Row]:
+    """The table's filled rows, complete or not."""
+    last_line = table.complete[-1].line
+    body = [
+        row._replace(cells=retyped(row.cells, table.width))
+        for row in rows[table.header.first_row :]
+        if row.line <= last_line and filled_width(row.cells)
+    ]
+    if separator in TOKENS:  # a gap would put the cells after it under the wrong names
+        return [row for row in body if len(row.cells) == table.width] or body
+    return body
+
+
+def _columns(names: list[str], header: Header, body: list[Row]) -> list[Column]:
+    columns = []
+    for index, name in enumerate(names):
+        others = [row[index] for row in header.other_rows if index < len(row)]
+        # As an alias, a number would be mistaken for a position.
+        aliases = tuple(other for other in others if not kind_of(other).is_value)
+        sample = [row.cells[index] if index < len(row.cells) else "" for row in body]
+        columns.append(Column(index + 1, name, aliases, sample))
+    return columns
+
+
+def _spans(body: list[Row], separator: str, width: int) -> list[Span]:
+    """Where each column starts and ends on a line, or nothing if the columns are not aligned."""
     # Single spaces between cells of equal length only look aligned.
-    padded = any("  " in line for line in lines)
-    apart = all(left[1] < right[0] for left, right in pairwise(spans))
-    return spans if padded and apart else []
+    if separator not in TOKENS or not any("  " in row.text for row in body):
+        return []
+    by_row = [[cell.span() for cell in TOKENS[separator].finditer(row.text)] for row in body]
+    full_rows = [cells for cells in by_row if len(cells) == width]
+    spans = []
+    for column in zip(*full_rows, strict=True):
+        starts, ends = zip(*column, strict=True)
+        spans.append((min(starts), max(ends)))
+    are_apart = all(end < start for (_, end), (start, _) in pairwise(spans))
+    return spans if are_apart else []

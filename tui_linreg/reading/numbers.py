@@ -3,16 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from enum import Enum, auto
 from math import nan
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..descent import Floats
 from ..errors import AmbiguityError
 from ..formatting import exact, quoted
-from .cells import Group, Reading
+from .cells import BARE_INTEGER, NOT_IN_THE_FILE, Group, Reading, cell_count
 from .forms import MAGNITUDES, Form
 from .selection import Selection
 
 MARKS = {"point": ".", "comma": ","}
+_AMPLE_PROOF = 100  # cells that settle a decimal mark, however many others leave it open
+_FRACTIONS = ("%", "‰", "percent")
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
 _NAMES_A_UNIT = {
     "K": r"(?i:temp|kelvin)|^T\b",
@@ -20,17 +27,28 @@ _NAMES_A_UNIT = {
 }
 
 
-def proven_mark(groups: list[Group]) -> str:
-    """The decimal mark, if enough cells can be read under only one. An odd cell is not enough."""
-    proofs: Counter[str] = Counter()
-    for form, rows, _, example in groups:
-        if len(form.places) == 1:  # 1,234.5 and 0,250 are no slips of the hand, as 18,00 may be
-            is_plain_to_see = len(form.marks) > 1 or re.search(r"(?<!\d)0[.,]", example)
-            proofs[next(iter(form.places))] += len(rows) * (2 if is_plain_to_see else 1)
-    doubts = sum(len(group.rows) for group in groups if _is_in_doubt(group.form))
-    (mark, count), (_, against) = [*proofs.most_common(), ("", 0), ("", 0)][:2]
-    is_enough = count >= max(min(2, doubts), doubts / 50) and (count >= 4 * against or not doubts)
-    return mark if is_enough else ""
+class Shortcut(Enum):
+    """How the CSV library may convert a column's cells without our seeing how they are written."""
+
+    NONE = auto()
+    WHOLE = auto()  # as integers, which fails on any cell that has a mark
+    POINT = auto()
+    COMMA = auto()
+    UNPROVEN_POINT = auto()  # as POINT, as long as no cell is like 950
+
+    @property
+    def mark(self) -> str:
+        if self is Shortcut.COMMA:
+            return ","
+        return "." if self in (Shortcut.POINT, Shortcut.UNPROVEN_POINT) else ""
+
+
+class _Unit(NamedTuple):
+    currency: str = ""
+    name: str = ""
+
+
+_BARE = _Unit()
 
 
 def read_numbers(
@@ -39,38 +57,112 @@ def read_numbers(
     """`mark_nearby` is what the other columns use, or ";" where only the separator hints."""
     mark = proven_mark(groups) or _unproven_mark(name, groups, told, mark_nearby)
     # 2,5 among 1.5 is a slip that still reads one way. Among 1,200.50 it could be anything.
-    has_thousands = any(_is_in_doubt(group.form) or len(group.form.marks) > 1 for group in groups)
-    scales = _has_magnitudes(name, groups, told)
-
-    def unit_of(form: Form) -> tuple[str, ...]:
-        is_scaled = bool(scales and form.magnitude)
-        return form.currency, ("" if is_scaled else form.magnitude) + form.unit
-
-    units: Counter[tuple[str, ...]] = Counter()
-    for group in sorted(groups, key=lambda group: group.rows[0]):
-        units[unit_of(group.form)] += len(group.rows)
-    unit = units.most_common(1)[0][0]
+    has_thousands = any(_has_thousands(group.form, mark) for group in groups)
+    has_magnitudes = _has_magnitudes(name, groups, told)
+    unit = _column_unit(groups, has_magnitudes)
 
     def convert(group: Group) -> Floats | float:
-        form, is_asked_for = group.form, group.rows[0] < 0
-        values = dict(zip(form.places, group.fields, strict=True))
-        if unit_of(form) != unit and (any(unit_of(form)) or not is_asked_for):
+        form = group.form
+        is_typed = group.rows[0] == NOT_IN_THE_FILE
+        own_unit = _unit_of(form, has_magnitudes)
+        if own_unit not in (unit, _BARE):
             return nan
-        if mark not in values and has_thousands and not is_asked_for:
+        if mark not in form.places and has_thousands and not is_typed:
             return nan
-        value = values.get(mark, group.fields[0])
-        if scales and form.magnitude:
-            return value * float(10 ** MAGNITUDES[form.magnitude.lower()])
-        return value
+        values = dict(zip(form.places, group.fields, strict=True)).get(mark, group.fields[0])
+        if has_magnitudes and form.magnitude:
+            return values * float(10 ** MAGNITUDES[form.magnitude.lower()])
+        if unit.name in _FRACTIONS and own_unit == _BARE and not is_typed:
+            return np.where(values == 0, 0.0, nan)  # among percentages, 0.5 may be 50% or 0.5%
+        return values
 
-    notes = [f"In {name}, percent signs were dropped: 12% counts as 12."] * ("%" in unit)
-    if scales:
+    notes = []
+    if unit.name == "%":
+        notes.append(f"In {name}, percent signs were dropped: 12% counts as 12.")
+    if has_magnitudes:
         notes.append(f"In {name}, a suffix is a magnitude: 1.2K counts as 1200.")
-    return Reading(convert, name, notes, "" if any(unit) else mark)
+    return Reading(convert, name, notes, mark)
+
+
+# The decimal mark
+
+
+def proven_mark(groups: list[Group]) -> str:
+    """The decimal mark, if enough cells can be read under only one. An odd cell is not enough."""
+    mark, proofs, against = _proofs(groups)
+    doubts = sum(len(group.rows) for group in groups if _is_in_doubt(group.form))
+    if not doubts:
+        return mark
+    needed = max(min(2, doubts), min(doubts / 50, _AMPLE_PROOF))
+    return mark if proofs >= needed and proofs >= 4 * against else ""
+
+
+def safe_shortcut(groups: list[Group], told: Selection, mark_nearby: Callable[[], str]) -> Shortcut:
+    """The shortcut under which no cell that it converts could change how the column is read."""
+    if all(_is_integer(group.form) for group in groups):
+        return Shortcut.WHOLE
+    by_mark = {".": Shortcut.POINT, ",": Shortcut.COMMA}
+    mark, proofs, against = _proofs(groups)
+    if proofs >= _AMPLE_PROOF and proofs >= 4 * against:
+        return by_mark[mark]
+    assumed = MARKS[told.decimal or "point"]
+    if against or mark not in ("", assumed):
+        return Shortcut.NONE
+    if told.decimal:
+        return by_mark[assumed]
+    has_commas = any("," in group.form.marks for group in groups)
+    if has_commas or _points_may_mark_thousands(groups, mark_nearby()):
+        return Shortcut.NONE
+    return Shortcut.UNPROVEN_POINT
+
+
+def are_whole_hundreds(values: Floats) -> NDArray[np.bool_]:
+    sizes = np.abs(values)
+    return np.asarray((sizes >= 100) & (sizes < 1000) & (sizes == np.floor(sizes)))
+
+
+def _proofs(groups: list[Group]) -> tuple[str, int, int]:
+    """The mark that most cells prove, the weight of their proof, and the weight against it."""
+    weights = {".": 0, ",": 0}
+    for group in groups:
+        if len(group.form.places) == 1:
+            (mark,) = group.form.places
+            # 1,234.5 and 0,250 are no slips of the hand, as 18,00 may be, so they count double.
+            is_plain_to_see = len(group.form.marks) > 1 or re.search(r"(?<!\d)0[.,]", group.example)
+            weights[mark] += len(group.rows) * (2 if is_plain_to_see else 1)
+    likelier, other = sorted(weights, key=lambda mark: -weights[mark])
+    return likelier if weights[likelier] else "", weights[likelier], weights[other]
 
 
 def _is_in_doubt(form: Form) -> bool:
+    """As 1,234 is: each decimal mark gives it a different value."""
     return len(set(form.places.values())) == 2
+
+
+def _is_integer(form: Form) -> bool:
+    power = form.spans[1] if form.spans else None
+    has_power = isinstance(power, tuple) and power[0] < power[1]
+    return not form.marks and not has_power
+
+
+def _has_thousands(form: Form, mark: str) -> bool:
+    return len(form.marks) > 1 or (_is_in_doubt(form) and mark not in form.marks)
+
+
+def _points_may_mark_thousands(groups: list[Group], nearby: str) -> bool:
+    """Nobody writes decimals as 1.200 beside 950, or as 1.200 €, but that proves nothing."""
+    if nearby in (",", ";") or any(group.form.currency == "€" for group in groups):
+        return True
+    return any(are_whole_hundreds(values).any() for values in _written_without_marks(groups))
+
+
+def _written_without_marks(groups: list[Group]) -> list[Floats]:
+    """Typed cells, and those that were converted as decimals, do not show how they were written."""
+    return [
+        group.fields[0]
+        for group in groups
+        if group.form is BARE_INTEGER or (group.form.spans and _is_integer(group.form))
+    ]
 
 
 def _unproven_mark(
@@ -79,48 +171,83 @@ def _unproven_mark(
     doubts = [group for group in groups if _is_in_doubt(group.form)]
     if told.decimal or not doubts:
         return MARKS[told.decimal or "point"]
-    form, _, fields, example = min(
-        doubts, key=lambda group: ("," not in group.form.marks, group.rows[0])
-    )
-    claims = {next(iter(group.form.places)) for group in groups if len(group.form.places) == 1}
-    nearby = "." if form.currency in _POINT_CURRENCIES else mark_nearby()
-    if "," in form.marks:
-        if nearby in (".", ",") and claims <= {nearby}:
-            return nearby
-    else:  # nobody writes decimals as 1.200 beside 950, or as 1.200 €, but that proves nothing
-        has_hundreds = any(re.fullmatch(r"\s*\d{3}\s*", group.example) for group in groups)
-        is_european = nearby in (",", ";") or has_hundreds or form.currency == "€"
-        if "," not in claims and not is_european:
-            return "."
-    values = dict(zip(form.places, fields, strict=True))
+    first = min(doubts, key=lambda group: ("," not in group.form.marks, group.rows[0]))
+    nearby = "." if first.form.currency in _POINT_CURRENCIES else mark_nearby()
+    if implied := _implied_mark(first.form, groups, nearby):
+        return implied
+    values = dict(zip(first.form.places, first.fields, strict=True))
     raise AmbiguityError(
         f"Column {quoted(name)} is ambiguous: too little in it settles whether the mark in "
-        f"{quoted(example)} is a decimal mark or a thousands separator.",
+        f"{quoted(first.example)} is a decimal mark or a thousands separator.",
         "decimal",
         {answer: f"it is {exact(values[mark][0])}" for answer, mark in MARKS.items()},
     )
 
 
+def _implied_mark(doubt: Form, groups: list[Group], nearby: str) -> str | None:
+    """1,234 is read as its neighbours are, and 1.234 as a decimal, unless a cell objects."""
+    claimed = {
+        mark for group in groups if len(group.form.places) == 1 for mark in group.form.places
+    }
+    if "," in doubt.marks:
+        return nearby if nearby in (".", ",") and claimed <= {nearby} else None
+    if "," in claimed or _points_may_mark_thousands(groups, nearby):
+        return None
+    return "."
+
+
+# The unit
+
+
+def _unit_of(form: Form, has_magnitudes: bool) -> _Unit:
+    return _Unit(form.currency, form.unit if has_magnitudes else form.magnitude + form.unit)
+
+
+def _column_unit(groups: list[Group], has_magnitudes: bool) -> _Unit:
+    """The unit that most cells are written in. Bare numbers are taken to be in it too."""
+    counts: Counter[_Unit] = Counter()
+    for group in sorted(groups, key=lambda group: group.rows[0]):
+        counts[_unit_of(group.form, has_magnitudes)] += len(group.rows)
+    bare_count = counts.pop(_BARE, 0)
+    if not counts:
+        return _BARE
+    unit, count = counts.most_common(1)[0]
+    # Accounts put the $ on a few rows only. But a lone 900 g or 50¢ is marked for being different.
+    if unit.currency not in ("", "¢") and not unit.name:
+        return unit
+    # Zero is the same in any unit, so it says nothing about the others.
+    zeros = sum(int((group.fields[0] == 0).sum()) for group in groups if group.form.is_bare)
+    return unit if count >= bare_count - zeros else _BARE
+
+
 def _has_magnitudes(name: str, groups: list[Group], told: Selection) -> bool:
     """Whether K, m and B multiply. If not, they are units like any other."""
     marked = [group for group in groups if group.form.magnitude]
-    if not marked or told.suffix:
-        return bool(marked) and told.suffix == "magnitude"
+    if not marked:
+        return False
+    if told.suffix:
+        return told.suffix == "magnitude"
     if all(group.form.currency or len(group.form.magnitude) > 1 for group in marked):
         return True
-    count, total = (sum(len(group.rows) for group in some) for some in (marked, groups))
-    has_other_unit = sum(len(group.rows) for group in groups if group.form.unit) > total / 2
-    form, _, fields, example = marked[0]
-    is_named = re.search(_NAMES_A_UNIT.get(form.magnitude, "(?!)"), name)
-    if (count == 1 and total > 2) or has_other_unit or is_named:
+    if _suffix_is_a_unit(name, marked, groups):
         return False
-    value = float(fields[0][0])
+    suffix, example = marked[0].form.magnitude, marked[0].example
+    value = float(marked[0].fields[0][0])
     raise AmbiguityError(
-        f"Column {quoted(name)} is ambiguous: the {form.magnitude} in {quoted(example)} may be "
+        f"Column {quoted(name)} is ambiguous: the {suffix} in {quoted(example)} may be "
         "a magnitude or a unit.",
         "suffix",
         {
-            "magnitude": f"it is {value * 10 ** MAGNITUDES[form.magnitude.lower()]:.12g}",
+            "magnitude": f"it is {value * 10 ** MAGNITUDES[suffix.lower()]:.12g}",
             "unit": f"it is {exact(value)}",
         },
     )
+
+
+def _suffix_is_a_unit(name: str, marked: list[Group], groups: list[Group]) -> bool:
+    total = cell_count(groups)
+    is_one_odd_cell = cell_count(marked) == 1 and total > 2
+    has_other_unit = cell_count([group for group in groups if group.form.unit]) > total / 2
+    pattern = _NAMES_A_UNIT.get(marked[0].form.magnitude)
+    is_named = pattern is not None and re.search(pattern, name) is not None
+    return is_one_odd_cell or has_other_unit or is_named

@@ -1,232 +1,173 @@
 """A table and a choice of columns → the points to fit."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..descent import Floats
 from ..engine.dataset import Dataset, Origin
-from ..errors import AmbiguityError, InputError
+from ..errors import InputError
 from ..formatting import counted, quoted
 from ..progress import Progress, unwatched
-from .blocks import Block, Gap, sheet_rows, split_by_row, split_in_bulk
-from .cells import TYPED_NUMBER, grouped
+from .blocks import Converted, Gap
+from .body import Body, another_table_question
 from .choosing import choose_columns
-from .column import ColumnReader
-from .forms import Kind
+from .column import ColumnReader, ReadColumn
+from .figures import may_name_a_summary
 from .layout import Column
-from .numbers import proven_mark
-from .rows import Row, line_end, split_rows
+from .numbers import Shortcut
+from .opening import blamed_on
 from .selection import Selection
-from .suspects import SUMMARY_LABEL, ask_about_codes, summary_rows
-from .table import Table, blamed_on
+from .stacked import FAR_LONGER, compare_tables
+from .survey import mark_nearby
+from .suspects import ask_about_codes, ask_about_unreadable_cells, rows_to_skip
+from .table import Table
+from .typed import typed_reader
 
-_FIRST_BLOCK, _BLOCK = 1 << 12, 1 << 19  # characters
-LARGE = 1 << 15  # characters from which a block is worth handing to the CSV library
-_NEIGHBOURS = 100  # columns that are consulted about the decimal mark
 _LABEL_COLUMNS = 3
+
+
+class _Cells(NamedTuple):
+    """What one walk down the table gathered."""
+
+    body: Body
+    readers: list[ColumnReader]  # of x and of y
+    labels: dict[int, str]  # by row, those that may name a summary
 
 
 def read_dataset(table: Table, told: Selection, progress: Progress = unwatched) -> Dataset:
     with blamed_on(table.name), np.errstate(all="ignore"):
         chosen = choose_columns(table, told.x_col, told.y_col)
-        for column in chosen if table.layout.separator == "," else ():
-            _check_for_split_numbers(table.layout.columns[column.position - 1 :][:2])
-        body = _Body(table, chosen, told, may_assume=True).read(progress)
-        decided = None
-        with suppress(AmbiguityError):
-            decided = [reader.decide() for reader in body.readers]
-        marks = [reading.mark for _, reading in decided] if decided else ["", ""]
-        if any(
-            one.assumed not in ("", mark) for one, mark in zip(body.readers, marks, strict=True)
-        ):
-            # Later cells have cast doubt on numbers that were taken as they stood.
-            body, decided = _Body(table, chosen, told, may_assume=False).read(progress), None
-        (x_kind, x_reading), (y_kind, y_reading) = decided or [r.decide() for r in body.readers]
-        x = body.readers[0].finish(x_kind, x_reading, body.count)
-        y = body.readers[1].finish(y_kind, y_reading, body.count)
-        body.check_restarts(x)
-        for values in (x, y) if told.missing else ():
-            values[np.isin(values, told.missing or ())] = np.nan
-        notes = [*table.notes, *body.notes, *x_reading.notes, *y_reading.notes]
-        if summaries := summary_rows(x, y, dict(sorted(body.labels.items())), told):
-            x[summaries] = y[summaries] = np.nan
+        for column in chosen:
+            _check_for_split_numbers(table, column)
+        cells, x, y = _read_columns(table, chosen, told, progress)
+        notes = [*table.notes, *_end_notes(cells.body), *x.reading.notes, *y.reading.notes]
+
+        ask_about_unreadable_cells(x, y, cells.body, told)
+        for code in told.missing_codes:
+            x.values[x.values == code] = np.nan
+            y.values[y.values == code] = np.nan
+        summaries = rows_to_skip(x.values, y.values, cells.labels, cells.body.line_of, told)
+        if summaries:
+            x.values[summaries] = np.nan
+            y.values[summaries] = np.nan
             notes.append(f"Skipped as totals or other summaries: {counted(len(summaries), 'row')}.")
-        ask_about_codes(x, y, (chosen[0].label, chosen[1].label), told)
-    read_x = body.readers[0].typed_reader(x_kind, x_reading)
-    origin = Origin(table.name, x_reading.label, y_reading.label, tuple(notes), read_x)
-    return Dataset.of(x, y, origin, body.line_of)
+        ask_about_codes(x, y, told)
+
+    origin = Origin(table.name, x.reading.label, y.reading.label, tuple(notes), typed_reader(x))
+    return Dataset.of(x.values, y.values, origin, cells.body.line_of)
 
 
-class _Body:
-    """The rows of one table, up to its end or to the start of another."""
+def _read_columns(
+    table: Table, chosen: tuple[Column, Column], told: Selection, progress: Progress
+) -> tuple[_Cells, ReadColumn, ReadColumn]:
+    nearby = cache(partial(mark_nearby, table, chosen, told))
+    gather = partial(_gather, table, chosen, told, nearby, progress)
+    cells = gather(use_shortcuts=True)
+    if not all(reader.shortcuts_held() for reader in cells.readers):
+        # Later cells have cast doubt on numbers that were taken as they stood.
+        cells = gather(use_shortcuts=False)
+    if _may_precede_a_far_longer_table(cells.body):
+        compare_tables(table, told, progress)  # for its question
+    x, y = (reader.finish(cells.body.count) for reader in cells.readers)
 
-    def __init__(
-        self, table: Table, chosen: tuple[Column, Column], told: Selection, may_assume: bool
-    ) -> None:
-        self._table, self._told, self._may_assume = table, told, may_assume
-        columns = table.layout.columns
-        nearby = cache(partial(_mark_nearby, columns, chosen, table.layout.separator))
-        self.readers = [ColumnReader(column, table.capacity, told, nearby) for column in chosen]
-        labelled = [c for c in columns if not c.kind.is_value or c.position == 1]
-        labelled = [column for column in labelled if column not in chosen]
-        labelled.sort(key=lambda column: column.kind is Kind.MISSING)
-        self._wanted = [column.position - 1 for column in (*chosen, *labelled[:_LABEL_COLUMNS])]
-        self.count = 0
-        self.labels: dict[int, str] = {}  # by row, those that may name a summary
-        self.notes: list[str] = []
-        self._firsts: list[int] = []
-        self._lines: list[Sequence[int]] = []
-        self._gaps: list[Gap] = []  # that were read across
-        self._open_gap: Gap | None = None
-
-    def read(self, progress: Progress) -> "_Body":
-        for block in self._blocks(progress):
-            self._open_gap = block.gaps.pop() if block.gaps and block.gaps[-1].row < 0 else None
-            end = next((gap for gap in block.gaps if self._ends_at(gap)), None)
-            count = bisect_left(block.lines, end.line) if end else len(block.lines)
-            for line, cells in block.overfull:
-                if not end or line < end.line:
-                    raise InputError(
-                        f"line {line} has {cells} cells but the table has "
-                        f"{len(self._table.layout.columns)} columns. "
-                        "Put quotes around any value that has a comma in it."
-                    )
-            self._take(block, count)
-            if end:
-                self.notes.append(f"Line {end.line} starts another table, which was left out.")
-                break
-        if not self.count:
-            raise InputError("the file has only a header, and no rows of data.")
-        return self
-
-    def line_of(self, row: int) -> int:
-        number = bisect_right(self._firsts, row) - 1
-        return self._lines[number][row - self._firsts[number]]
-
-    def check_restarts(self, x: Floats) -> None:
-        """An x that climbs, and starts again after a gap, may be a second table."""
-        for gap in self._gaps if self._told.tables is None else ():
-            if 3 <= gap.row < len(x) - 1 and x[gap.row] == x[0] < x[gap.row + 1]:
-                if (np.diff(x[: gap.row][np.isfinite(x[: gap.row])]) > 0).all():
-                    raise _another_table(gap)
-                return
-
-    def _ends_at(self, gap: Gap) -> bool:
-        names = [column.name for column in self._table.layout.columns if column.name]
-        is_renamed = bool(gap.header) and [name.strip('"') for name in gap.header] != names
-        stands_apart = gap.has_blank or gap.has_title
-        gap.row += self.count
-        if gap.row == 0 or self._told.tables == "all":
-            return False
-        if (is_renamed and stands_apart) or (gap.header and gap.has_title):
-            return True
-        is_doubtful = is_renamed or (gap.has_blank and bool(gap.header or gap.has_title))
-        if is_doubtful and not self._told.tables:
-            raise _another_table(gap)
-        self._gaps.append(gap)
-        return bool(self._told.tables)
-
-    def _take(self, block: Block, count: int) -> None:
-        for reader, cells in zip(self.readers, block.columns, strict=False) if count else ():
-            if isinstance(cells, np.ndarray):
-                reader.add_bare(self.count, cells)
-                continue
-            groups = cells if isinstance(cells, tuple) else grouped(cells[:count])
-            uncomputed = [np.isnan(g.fields[0]).sum() for g in groups if g.form is TYPED_NUMBER]
-            if sum(uncomputed) > 1:
-                raise InputError(
-                    f"{quoted(reader.column.label)} holds formulas with no stored values. "
-                    "Open the workbook in a spreadsheet program, and save it again."
-                )
-            reader.add(self.count, list(groups))
-        for cells in block.columns[2:]:
-            texts = [cell for cell in set(cells) if isinstance(cell, str) and not cell.isdigit()]
-            if found := {text for text in texts if len(text) < 40 and SUMMARY_LABEL.search(text)}:
-                rows = (row for row, cell in enumerate(cells[:count]) if cell in found)
-                self.labels |= {self.count + row: cells[row].strip() for row in rows}
-        self._firsts.append(self.count)
-        self._lines.append(block.lines)
-        self.count += count
-
-    def _blocks(self, progress: Progress) -> Iterator[Block]:
-        table, text = self._table, self._table.text
-        if table.sheet:
-            yield split_by_row(table, sheet_rows(table), self._wanted, None)
-        start, line, size, marks = table.first.end, table.first.line, _FIRST_BLOCK, None
-
-        def rows_until(end: int) -> Iterator[Row]:
-            nonlocal start, line
-            for row in split_rows(text, table.layout.separator, start, line):
-                start, line = row.end, row.line + 1 + row.text.count("\n")
-                yield row
-                if start >= end:
-                    break
-
-        while start < len(text):
-            progress(start / len(text))
-            end, size, block = line_end(text, start + size), _BLOCK, None
-            if end - start >= LARGE and not self._open_gap:
-                marks = marks or [self._assumable_mark(reader) for reader in self.readers]
-                block = self._in_bulk(text[start:end], line, marks)
-            if block:
-                start, line = end, line + len(block.lines)
-            yield block or split_by_row(table, rows_until(end), self._wanted, self._open_gap)
-
-    def _assumable_mark(self, reader: ColumnReader) -> str:
-        with suppress(InputError):
-            return reader.decide()[1].mark * self._may_assume
-        return ""
-
-    def _in_bulk(self, text: str, line: int, marks: list[str]) -> Block | None:
-        block = split_in_bulk(self._table, text, line, self._wanted, marks)
-        if block is None:
-            return None
-        has_value = np.zeros(len(block.lines), np.bool_)
-        for number, cells in enumerate(block.columns[:2]):
-            if isinstance(cells, np.ndarray):
-                has_value |= ~np.isnan(cells)
-                continue
-            block.columns[number] = groups = tuple(grouped(cells))
-            for group in groups:
-                is_a_gap = group.form.kind is Kind.MISSING and group.example.strip()  # such as NA
-                has_value[group.rows] |= bool(group.form.kind.is_value or is_a_gap)
-        if not has_value.all():  # a blank row, a title or a header
-            return None
-        for reader, cells, mark in zip(self.readers, block.columns, marks, strict=False):
-            reader.assumed = mark if isinstance(cells, np.ndarray) else reader.assumed
-        return block
+    restart = None if told.at_a_break == "all" else _restart_of(x.values, cells.body.crossed)
+    if restart:
+        if told.at_a_break is None:
+            raise another_table_question(restart, told)
+        cells = gather(use_shortcuts=False, stop_line=restart.top.line)
+        x, y = (reader.finish(cells.body.count) for reader in cells.readers)
+    return cells, x, y
 
 
-def _check_for_split_numbers(columns: list[Column]) -> None:
+def _gather(
+    table: Table,
+    chosen: tuple[Column, Column],
+    told: Selection,
+    nearby: Callable[[], str],
+    progress: Progress,
+    use_shortcuts: bool,
+    stop_line: int | None = None,
+) -> _Cells:
+    readers = [ColumnReader(column, table.contents.last_line, told, nearby) for column in chosen]
+
+    def shortcuts() -> list[Shortcut]:
+        return [reader.shortcut() if use_shortcuts else Shortcut.NONE for reader in readers]
+
+    body = Body(table, chosen, _label_columns(table, chosen), told, shortcuts, stop_line=stop_line)
+    labels: dict[int, str] = {}
+    for block in body.blocks(progress):
+        for reader, cells, groups in zip(readers, block.x_and_y, block.groups, strict=True):
+            if isinstance(cells, Converted):
+                reader.add_converted(body.count, cells.values, cells.shortcut)
+            else:
+                reader.add(body.count, groups)
+        for extra in block.extras:
+            labels |= _summary_labels(extra, body.count)
+    if not body.count:
+        raise InputError("the file has only a header, and no rows of data.")
+    return _Cells(body, readers, labels)
+
+
+def _label_columns(table: Table, chosen: tuple[Column, Column]) -> list[Column]:
+    """Where a word such as Total may stand: in the first column, or in one of text."""
+    others = [column for column in table.layout.columns if column not in chosen]
+    likely = [column for column in others if column.position == 1 or not column.kind.is_value]
+    return likely[:_LABEL_COLUMNS]
+
+
+def _summary_labels(cells: list[Any], first_row: int) -> dict[int, str]:
+    texts = [cell for cell in set(cells) if isinstance(cell, str) and not cell.isdigit()]
+    found = {text for text in texts if may_name_a_summary(text)}
+    if not found:
+        return {}
+    return {row: cell.strip() for row, cell in enumerate(cells, first_row) if cell in found}
+
+
+def _may_precede_a_far_longer_table(body: Body) -> bool:
+    """Opening the file has already compared the tables, if the sample showed more than one."""
+    if body.end is None or body.told.tables or body.table.layout.has_table_below:
+        return False
+    lines_left = body.table.contents.last_line - body.end.top.line
+    return lines_left > FAR_LONGER * body.count
+
+
+def _restart_of(x: Floats, gaps: list[Gap]) -> Gap | None:
+    """An x that climbs, and starts again after a gap, may be a second table."""
+    for gap in gaps:
+        row = gap.next_row
+        if 3 <= row < len(x) - 1 and x[row] == x[0] < x[row + 1]:
+            before = x[:row][np.isfinite(x[:row])]
+            return gap if (np.diff(before) > 0).all() else None
+    return None
+
+
+def _end_notes(body: Body) -> list[str]:
+    if body.end is None:
+        return []
+    return [f"Line {body.end.top.line} starts another table, which was left out."]
+
+
+def _check_for_split_numbers(table: Table, column: Column) -> None:
     """Unquoted, the 200 of 1,200 spills into a column of notes that is otherwise empty."""
-    if len(columns) < 2:
+    columns = table.layout.columns
+    if table.layout.separator != "," or column is columns[-1]:
         return
-    pairs = [(a.strip(), b.strip()) for a, b in zip(*(c.sample for c in columns), strict=True)]
-    spilt = [f"{a},{b}" for a, b in pairs if b[:1].isdigit()]
-    whole = [a for a, b in pairs if a and not b]
+    neighbour = columns[column.index + 1]
+    spilt = []
+    whole = []
+    for cell, beside in zip(column.sample, neighbour.sample, strict=True):
+        if beside.strip()[:1].isdigit():
+            spilt.append(f"{cell.strip()},{beside.strip()}")
+        elif cell.strip() and not beside.strip():
+            whole.append(cell.strip())
     are_thousands = all(re.fullmatch(r"\W*\d\d?,\d{3}(\.\d+)?", text) for text in spilt)
     are_hundreds = all(re.fullmatch(r"\W*\d{3}(\.\d+)?", text) for text in whole)
     if spilt and whole and are_thousands and are_hundreds:
         raise InputError(
-            f"{quoted(spilt[0])} may be one number that has spilt into {quoted(columns[1].label)}. "
+            f"{quoted(spilt[0])} may be one number that has spilt into {quoted(neighbour.label)}. "
             "Put quotes around it or, if it is two, give every row a value there."
         )
-
-
-def _mark_nearby(columns: list[Column], chosen: tuple[Column, Column], separator: str) -> str:
-    numeric = [c for c in (*chosen, *columns[:_NEIGHBOURS]) if c.kind is Kind.NUMBER]
-    marks = {proven_mark(grouped(column.sample)) for column in numeric}
-    return "," if "," in marks else "." if "." in marks else ";" * (separator == ";")
-
-
-def _another_table(gap: Gap) -> AmbiguityError:
-    return AmbiguityError(
-        f"The rows break off at line {gap.line}, and what follows may be another table.",
-        "tables",
-        {"first": "stop there", "all": "read on"},
-    )

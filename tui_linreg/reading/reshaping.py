@@ -3,7 +3,7 @@
 import csv
 import re
 from io import StringIO
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from .forms import Kind, kind_of
 from .rows import filled_width, split_rows
@@ -12,7 +12,9 @@ from .separator import find_separator
 _QUOTED_ROW = re.compile(r'^"(.*)"$', re.MULTILINE)
 _BRACKETED_ROW = re.compile(r"^[ \t]*[(\[{]{1,2}(.*[^)\]}\n])[)\]}]{1,2},?[ \t]*$", re.MULTILINE)
 _LABELLED = re.compile(r"(?:([^\W\d][^:=,;\t]*)[:=])?(.*)")
-_HEAD, _LONGEST_ROWS = 10_000, 200_000  # characters
+_FILLED_LINE = re.compile(r"^[,;\t ]*[^,;\t \n].*", re.MULTILINE)
+_COMMA_AFTER_A_VALUE = re.compile(r"\d[^\s,]{0,3}, ")
+_HEAD = 10_000  # characters
 
 
 def unwrapped(text: str) -> str | None:
@@ -27,9 +29,7 @@ def unwrapped(text: str) -> str | None:
 
 def transposed(text: str) -> str | None:
     """A row of x above a row of y, as textbooks print them, or typed as x = [1, 2, 3]."""
-    if len(text) > _LONGEST_ROWS:
-        return None
-    lines = [line.strip(" ") for line in text.split("\n") if line.strip(",;\t ")]
+    lines = [line[0].strip(" ") for line in islice(_FILLED_LINE.finditer(text), 3)]
     if len(lines) != 2:
         return None
     labels, bodies = zip(*(_LABELLED.findall(line)[0] for line in lines), strict=True)
@@ -38,11 +38,26 @@ def transposed(text: str) -> str | None:
     if separator is None:
         return None
     rows = [row.cells[: filled_width(row.cells)] for row in split_rows(text, separator)]
-    kinds = [[kind_of(cell) for cell in cells] for cells in rows]
-    if any(Kind.WORD in row[1:] or sum(kind.is_value for kind in row) < 3 for row in kinds):
+    if not all(_is_a_row_of_values(cells) for cells in rows):
         return None
     columns = StringIO()
     writer = csv.writer(columns, delimiter=";" if separator == ";" else "\t", lineterminator="\n")
-    writer.writerows([labels] if any(labels) else [])
+    if any(labels):
+        writer.writerow(labels)
     writer.writerows(zip_longest(*rows))
     return columns.getvalue()
+
+
+def _is_a_row_of_values(cells: list[str]) -> bool:
+    """Three or more, with perhaps a name before them."""
+    kinds = [kind_of(cell) for cell in cells]
+    return Kind.WORD not in kinds[1:] and sum(kind.is_value for kind in kinds) >= 3
+
+
+def without_commas_beside_spaces(text: str, sample: str) -> str | None:
+    """A logger may part some cells with a space and others with a comma too: 10:00 21.0C, 22.1C."""
+    lines = sample.splitlines()
+    mixed = [line for line in lines if _COMMA_AFTER_A_VALUE.search(line)]
+    if len(mixed) <= len(lines) / 2:
+        return None
+    return text.replace(", ", "  ")  # as long as before, so that every row keeps its place

@@ -3,7 +3,9 @@
 import csv
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import chain
+from math import isnan
 from typing import Any, NamedTuple
 
 from ..errors import InputError
@@ -21,6 +23,7 @@ TOKENS = {
 }
 # A row may begin with #3 or #N/A, so what follows a # without a space is judged by its cells.
 COMMENT = re.compile(r"[ \t]*(?:#+(?![\w#])|#{2,}|%+|//|```)")
+RULE = re.compile(r"[+:|,; \t]*[-=_]{3}[-=_+:|,; \t]*")  # a line drawn with dashes
 _ANY_SEPARATOR = re.compile(r"[,;]?\s[;\s]*|;")
 
 
@@ -28,7 +31,16 @@ class Row(NamedTuple):
     line: int  # the first that it spans, from 1
     cells: list[Any]  # none, for a comment or a blank line
     text: str = ""
-    end: int = 0  # where the next row begins
+    start: int = 0  # where it begins in the text
+    end: int = 0  # and where the next row does
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    @property
+    def is_comment(self) -> bool:
+        return not self.cells and bool(self.text.strip())
 
 
 def line_end(text: str, position: int) -> int:
@@ -46,30 +58,37 @@ def split_rows(text: str, separator: str, start: int = 0, line: int = 1) -> Iter
             begin, start = start, line_end(text, start)
             yield text[begin:start]
 
-    source = lines()
-    for raw in source:
-        begin, raw = start - len(raw), raw.rstrip("\n")
+    following = lines()
+    for raw in following:
+        begin = start - len(raw)
+        raw = raw.rstrip("\n")
         if not raw.strip() or COMMENT.match(raw):
             cells = []
         elif separator in TOKENS:
-            cells = tokens(raw.partition(" #")[0] if '"' not in raw else raw, separator)
+            cells = tokens(raw if '"' in raw else raw.partition(" #")[0], separator)
         elif '"' in raw:
-            try:
-                rest = chain([raw + "\n"], source)
-                cells = next(csv.reader(rest, delimiter=separator, skipinitialspace=True))
-            except csv.Error as error:
-                if "NUL" in str(error):  # only Python 3.10's csv module refuses it
-                    raise InputError("the file is binary. Save it as CSV or .xlsx.") from error
-                raise InputError(f"line {line} opens a quote that it does not close.") from error
-            raw = text[begin:start].rstrip("\n")
+            cells = _quoted_cells(chain([raw + "\n"], following), separator, line)
+            raw = text[begin:start].rstrip("\n")  # a quoted cell may have taken more lines
         else:
             cells = raw.split(separator)
         if len(cells) > MAX_COLUMNS:
             raise too_big("the table", MAX_COLUMNS, "columns")
-        if raw[:1] == "#" and not any(kind_of(cell).is_value for cell in cells):
-            cells = [] if kind_of(cells[0] if cells else "") is Kind.WORD else cells
-        yield Row(line, cells, raw, start)
+        if raw[:1] == "#" and _is_prose(cells):
+            cells = []
+        yield Row(line, cells, raw, begin, start)
         line += 1 + raw.count("\n")
+
+
+def _quoted_cells(lines: Iterator[str], separator: str, line: int) -> list[str]:
+    try:
+        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"line {line} opens a quote that it does not close.") from error
+
+
+def _is_prose(cells: list[str]) -> bool:
+    kinds = [kind_of(cell) for cell in cells]
+    return kinds[:1] == [Kind.WORD] and not any(kind.is_value for kind in kinds)
 
 
 def tokens(line: str, separator: str) -> list[str]:
@@ -88,3 +107,16 @@ def retyped(cells: list[str], width: int) -> list[str]:
 def filled_width(cells: list[str]) -> int:
     """The width without trailing separators."""
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
+
+
+def shown(value: object) -> str:
+    """A workbook's cell as text, only to find the table by. Its value never comes from this."""
+    if isinstance(value, float):
+        if isnan(value):  # a formula with no stored value still belongs to a column of numbers
+            return "0"
+        is_whole = value.is_integer() and abs(value) < 1e15
+        return f"{value:.0f}" if is_whole else f"{value:.10g}"
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{minutes // 60 % 10_000}:{minutes % 60:02}:{seconds:02}"
+    return " ".join(str(value).split())

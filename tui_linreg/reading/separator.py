@@ -10,26 +10,40 @@ from .rows import SPACES, TOKENS, WIDE_SPACES, Row, split_rows
 
 def find_separator(text: str) -> str | None:
     """The separator that lines up two columns of values on the most rows."""
-    present = [mark for mark in ("\t", ";", "|", ",", SPACES, WIDE_SPACES) if mark in text]
-    splits, failure = {}, None
-    for mark in dict.fromkeys([*present, SPACES] if "\t" in present else present):
+    splits = {}
+    failure = None
+    for mark in _marks_in(text):
         try:
             splits[mark] = [row for row in split_rows(text, mark) if has_two_values(row)]
         except InputError as error:
             failure = failure or error
-    scores = {mark: paired_values(rows) for mark, rows in splits.items()}
-    for mark in scores.keys() & TOKENS:
-        scores[mark] *= not _has_comma_header(text.split("\n"), splits[mark])
-    if scores.get("\t") and SPACES in splits:
-        # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
-        by_spaces = [row for row in splits[SPACES] if row.line >= splits["\t"][0].line]
-        scores["\t"] *= paired_values(by_spaces) <= scores["\t"]
+    scores = {mark: _score(mark, splits, text) for mark in splits}
     near_best = [mark for mark, score in scores.items() if score > 0.8 * max(scores.values())]
     if failure and not near_best:
         raise failure
     if near_best and near_best[0] in "\t;|":  # unlike commas and spaces, never part of a value
         return near_best[0]
     return max(near_best, key=lambda mark: _neatness(splits[mark]), default=None)
+
+
+def _marks_in(text: str) -> list[str]:
+    marks = [mark for mark in ("\t", ";", "|", ",", SPACES, WIDE_SPACES) if mark in text]
+    if "\t" in marks and SPACES not in marks:
+        marks.append(SPACES)  # which splits at runs of tabs too
+    return marks
+
+
+def _score(mark: str, splits: dict[str, list[Row]], text: str) -> int:
+    rows = splits[mark]
+    score = paired_values(rows)
+    if mark in TOKENS and _has_comma_header(text.split("\n"), rows):
+        return 0
+    if mark == "\t" and rows:
+        # Tabs that pad to a tab stop, or alternate with spaces, are just white space.
+        by_spaces = [row for row in splits.get(SPACES, []) if row.line >= rows[0].line]
+        if paired_values(by_spaces) > score:
+            return 0
+    return score
 
 
 def _has_comma_header(lines: list[str], spaced: list[Row]) -> bool:

@@ -2,8 +2,10 @@
 
 import os
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from math import inf
 from pathlib import PurePath
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -16,6 +18,9 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE = 1_000_000  # characters
 _PIPE_BLOCK = 1 << 22
+_HEAD = 1 << 12  # bytes that show whether a file is text
+_SUBSTITUTE = "\x1a"
+_CONTROL_RUN = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]+")
 _WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|\t[\x00\x02\x04][\x04\x06]\x00")
 _NOT_READ = {  # by how each begins, without white space
     "JSON": (b'{"', b'[{"'),
@@ -50,44 +55,81 @@ class Source:
             return []  # reading it will say why
 
     def read(self, progress: Progress, limit: int | None = None) -> bytes:
-        limit = limit or MAX_BYTES
         if self._piped is not None:
             return self._piped
-        blocks, taken = [], 0
         try:
             with open(self.where, "rb", closefd=bool(self.path)) as stream:
                 size = os.fstat(stream.fileno()).st_size  # zero for a pipe
-                while max(size, taken) <= limit and (block := stream.read(size or _PIPE_BLOCK)):
-                    progress(None)
-                    blocks.append(block)
-                    taken += len(block)
-                    if len(block) == _PIPE_BLOCK and not (size or re.search(rb"[\r\n]", block)):
-                        raise too_big("a line", MAX_LINE, "characters")
+                content = _read_all(stream, size, limit or MAX_BYTES, progress)
         except OSError as error:
             raise InputError(f"cannot read it: {error.strerror}.") from error
-        if max(size, taken) > limit:
-            raise too_big("the file", limit, "bytes")
-        content = b"".join(blocks)
-        self._piped = None if size and self.path else content
+        if not (size and self.path):
+            self._piped = content
         return content
+
+
+def _read_all(stream: BinaryIO, size: int, limit: int, progress: Progress) -> bytes:
+    blocks: list[bytes] = []
+    taken = 0
+    while max(size, taken) <= limit:
+        block = stream.read(size or _PIPE_BLOCK)
+        if not block:
+            return b"".join(blocks)
+        progress(None)
+        blocks.append(block)
+        taken += len(block)
+        # A pipe may never end, so a line that is too long is refused as it comes.
+        if not size and len(block) == _PIPE_BLOCK and not re.search(rb"[\r\n]", block):
+            raise too_big("a line", MAX_LINE, "characters")
+    raise too_big("the file", limit, "bytes")
 
 
 def is_workbook(content: bytes) -> bool:
     return _WORKBOOK.match(content) is not None
 
 
-def check_format(content: bytes) -> None:
-    start = b"".join(content[:200].removeprefix(b"\xef\xbb\xbf").split())
+def text_of(content: bytes, encoding: str | None) -> str:
+    """A data file's text, with every line ending in a line feed."""
+    _refuse_other_formats(content, encoding)
+    text = decode(content, encoding)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+        text = text.replace("\r\n", "\n")  # on Windows, Python's csv module can write CR CR LF
+        text = text.replace("\r", "\n")
+    text = text.rstrip("\0" + _SUBSTITUTE)  # old programs pad a file's end with these
+    # A NUL makes Arrow abort the process. Its substitute spoils the same cell, and nothing else.
+    return text.replace("\0", _SUBSTITUTE)
+
+
+def _refuse_other_formats(content: bytes, encoding: str | None) -> None:
+    start = b"".join(content[:200].removeprefix(BOM_UTF8).split())
     for name, beginnings in _NOT_READ.items():
         if start.startswith(beginnings):
             raise InputError(f"the file is {name}, which is not read. Save it as CSV or .xlsx.")
+    if _is_binary(content[:_HEAD], encoding):
+        raise InputError("the file is binary, or needs --encoding. Save it as CSV or .xlsx.")
+
+
+def _is_binary(head: bytes, encoding: str | None) -> bool:
+    """A logger may leave a run of NULs, or frame each line. A binary file has far more runs."""
+    has_wide_letters = b"\0" in "a".encode(encoding or "ascii")
+    if has_wide_letters or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
+        return False
+    runs = _CONTROL_RUN.findall(head)
+    lines = head.count(b"\n") or head.count(b"\r")
+    return runs == [head] or len(runs) > max(8, 2 * lines)
 
 
 def decode(content: bytes, encoding: str | None = None) -> str:
-    """The first of these encodings that fits. Digits are the same in every Windows code page."""
+    """In this encoding, or else the first usual one that fits. Digits are alike in them all."""
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise InputError(f"the file is not in {printable(encoding)}.") from error
     # A table is too unlike prose to be judged as language, so the library samples one letter.
-    allowed = [encoding] if encoding else ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-    best = from_bytes(content, 1, 1, inf, cp_isolation=allowed, preemptive_behaviour=False).best()
+    usual = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+    best = from_bytes(content, 1, 1, inf, cp_isolation=usual, preemptive_behaviour=False).best()
     if best is None:
-        raise InputError(f"the file is binary, or is not in {encoding or 'any usual encoding'}.")
+        raise InputError("the file is not in any usual encoding.")
     return str(best)

@@ -1,130 +1,127 @@
-"""Rows that hold numbers but are not points: summaries, and codes for a missing value."""
+"""Questions about rows that may not be points: summaries, unreadable cells and missing codes."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
 from ..descent import Floats
-from ..engine.dataset import Flags
-from ..errors import AmbiguityError
-from ..formatting import exact, quoted
-from .selection import Selection
+from ..engine.dataset import Indices
+from ..errors import AmbiguityError, InputError
+from ..formatting import counted, exact, quoted
+from .body import Body
+from .column import ReadColumn, Unread
+from .figures import Flags, may_name_a_summary
+from .selection import NO_OTHER_CODE, Selection
+from .summaries import find_summaries
 
-_SURE = (
-    r"(?:grand[ -]?|sub[ -]?)?totals?|totale|totaal|sum(?:me|a|ma)?|somme|(?:ins)?gesamt|итого"
-    r"|всего"
-    r"|合計|合计|mean|mittelwert|moyenne|median|s\.?d\.?|s[te]d?\.? ?dev\w*|std|standard \w+"
-    r"|variance|standardabweichung|[ée]cart[ -]type|desviaci[óo]n\b.*|durchschnitt|среднее|平均"
-)
-_LIKELY = r"average|avg|media|promedio|min(?:imum)?|max(?:imum)?|count|all|overall|range|se|\d\d%"
-SUMMARY_LABEL = re.compile(rf"(?i)(?:^|\W)(?:{_SURE}|{_LIKELY})(?:\W|$)|^n$")
-_IS_SURE = re.compile(rf"(?i)\W*(?:{_SURE})\W*(?:\(.*\))?")
-_STATISTICS = {
-    "min": "(?i)min",
-    "max": "(?i)max",
-    "sum": "(?i)tota|s[uo]m|gesamt|^all|итого|всего|合",
-}
+LineOf = Callable[[int], int]  # from a row of the table to its line in the file
+
+MOST_UNREADABLE = 1 / 5  # of a column's filled cells
+_ROUNDING = 1e-9  # of y's range; a smaller difference is only the computer's own
+_STARTS_LIKE_A_VALUE = re.compile(r"\s*[^\w\s]{0,3}\s?\d")
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-?9\.9{2,}(?:e\d+)?")
-_MOST_LABELS = 2000  # beyond this, they are a category
 
 
-def summary_rows(x: Floats, y: Floats, labels: dict[int, str], told: Selection) -> list[int]:
-    """A label such as Max may be a name, so it counts only where the numbers bear it out."""
-    usable = np.isfinite(x) & np.isfinite(y) if labels else None
-    labels = {row: label for row, label in labels.items() if usable is not None and usable[row]}
-    found: set[int] = set()
-    if usable is not None and 0 < len(labels) <= _MOST_LABELS:
-        usable[list(labels)] = False
-        edges, points = [-1, *labels, len(x)], (x[usable], y[usable])
-        overall = [_statistics(values) for values in points]
-        for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
-            runs = slice(before + 1, row), slice(row + 1, after)
-            near = [[_statistics(v[run][usable[run]]) for v in (x, y)] for run in runs]
-            if any(_sums_up(labels[row], (x[row], y[row]), of) for of in (overall, *near)):
-                found.add(row)
-        uses = Counter(label.casefold() for label in labels.values())
-        is_rare = {
-            row: uses[label.casefold()] <= max(2, len(x) / 5) for row, label in labels.items()
-        }
-        if usable.sum() >= 2:
-            found |= {row for row in labels if is_rare[row] and _IS_SURE.fullmatch(labels[row])}
-        for rows in (list(labels), list(labels)[::-1]):  # the rest of a block of summaries
-            for row in rows:
-                if {row - 1, row + 1} & found and is_rare[row]:
-                    found.add(row)
-    return sorted(found) or _unlabelled_total(x, y, told)
+# Summaries
 
 
-def _statistics(values: Floats) -> dict[str, float]:
-    if len(values) < 2:
-        return {}
-    spread = float(np.ptp(values))
-    figures = {"sum": values.sum(), "mean": values.mean(), "min": values.min(), "max": values.max()}
-    return {name: float(value) for name, value in figures.items()} | {"spread": spread}
-
-
-def _sums_up(label: str, point: tuple[float, float], statistics: list[dict[str, float]]) -> bool:
-    name = next((name for name, words in _STATISTICS.items() if re.search(words, label)), "mean")
-    agreed = [
-        abs(value - of[name]) <= _slack(name, value, of["spread"])
-        for value, of in zip(point, statistics, strict=True)
-        if of
-    ]
-    # One column will do, as a row of totals may give a year or a mean in the other.
-    return bool(agreed) and (all(agreed) if name in ("min", "max") else agreed[-1])
-
-
-def _slack(name: str, value: float, spread: float) -> float:
-    """A mean is rounded to the digits that it is written with."""
-    places = len(exact(value).partition(".")[2])
-    return (
-        0 if name in ("min", "max") else min(0.51 * 10.0**-places, spread / 20) + abs(value) / 1e9
-    )
-
-
-def _unlabelled_total(x: Floats, y: Floats, told: Selection) -> list[int]:
-    tail = np.flatnonzero(np.isfinite(x[-20:] + y[-20:]))
-    if not len(tail) or told.totals == "keep":
+def rows_to_skip(
+    x: Floats, y: Floats, labels: dict[int, str], line_of: LineOf, told: Selection
+) -> list[int]:
+    """The rows that summarize the others. A doubtful one that would move the line is a question."""
+    if told.totals == "keep":
         return []
-    last = max(0, len(x) - 20) + int(tail[-1])
-    if last < 3 or not (x[last] and y[last]):
-        return []
-    for values in (x, y):  # most files are cleared by the first, quick sum
-        total = values[:last].sum()
-        if not np.isclose(
-            total if total == total else np.nansum(values[:last]), values[last], 1e-9, 0
-        ):
-            return []
-    if told.totals or not _is_off_the_line(x, y, np.arange(len(x)) == last):
-        return [last] * bool(told.totals)
-    raise AmbiguityError(
-        f"The last row, {exact(x[last])} and {exact(y[last])}, is the sum of the rows above it.",
-        "totals",
-        {"skip": "it is a total", "keep": "it is a point"},
+    found = find_summaries(x, y, labels)
+    if not (found.likely or found.possible):
+        return sorted(found.proved)
+
+    is_sure = np.isfinite(x) & np.isfinite(y)
+    is_sure[list(found.proved | found.likely | found.possible)] = False
+    if is_sure.sum() < 3 or np.ptp(x[is_sure]) == 0:
+        return sorted(found.proved)  # too few rows are left to judge by
+
+    possible = np.array(sorted(found.possible), np.int64)
+    doubtful = sorted(found.likely | set(possible[_stand_out(x, y, is_sure, possible)].tolist()))
+    if told.totals == "skip":
+        return sorted([*found.proved, *doubtful])
+    if doubtful and _would_move_the_line(x, y, is_sure, doubtful):
+        raise _summary_question(x, y, doubtful, labels, line_of)
+    return sorted(found.proved)
+
+
+def _summary_question(
+    x: Floats, y: Floats, rows: list[int], labels: dict[int, str], line_of: LineOf
+) -> AmbiguityError:
+    first = rows[0]
+    label = f"{quoted(labels[first])} with " if first in labels else ""
+    doubt = (
+        f"Line {line_of(first)}, {label}{exact(x[first])} and {exact(y[first])}, "
+        "may be a total or another summary of the other rows."
     )
+    if len(rows) > 1:
+        doubt += f" So may {counted(len(rows) - 1, 'more row')}."
+    return AmbiguityError(doubt, "totals", {"skip": "leave it out", "keep": "every row is a point"})
 
 
-def ask_about_codes(x: Floats, y: Floats, names: tuple[str, str], told: Selection) -> None:
+# Cells that cannot be read
+
+
+def ask_about_unreadable_cells(x: ReadColumn, y: ReadColumn, body: Body, told: Selection) -> None:
+    """A few odd cells are skipped and counted. Losing many could change the line unnoticed."""
+    if not (x.unread or y.unread):
+        return
+    points = np.flatnonzero(np.isfinite(x.values) & np.isfinite(y.values))
+    for read, other in ((x, y), (y, x)):
+        lost = [_lost_rows(unread, read, other, points) for unread in read.unread]
+        lost_count = sum(len(rows) for rows in lost)
+        filled_count = lost_count + int(np.isfinite(read.values).sum())
+        if lost_count <= MOST_UNREADABLE * filled_count:
+            continue
+        line = body.line_of(int(np.concatenate(lost).min()))
+        doubt = (
+            f"In {quoted(read.column.label)}, {lost_count:,} of {filled_count:,} filled cells "
+            f"cannot be read, such as {quoted(body.cell_at(line, read.column))} on line {line}."
+        )
+        if len(points) < 2 or np.ptp(x.values[points]) == 0:
+            raise InputError(f"{doubt} That leaves too few points for a line.")
+        if not told.unreadable:
+            answer = f"fit the other {counted(len(points), 'row')}"
+            raise AmbiguityError(doubt, "unreadable", {"skip": answer})
+
+
+def _lost_rows(unread: Unread, read: ReadColumn, other: ReadColumn, points: Indices) -> Indices:
+    """Leave out the words that were never meant as values: titles, headers and labels."""
+    if _STARTS_LIKE_A_VALUE.match(unread.example):
+        return unread.rows
+    if may_name_a_summary(unread.example):
+        return unread.rows[:0]
+    rows: Indices = unread.rows[np.isfinite(other.values[unread.rows])]
+    if read.column.position < other.column.position and len(points):
+        rows = rows[rows < points[-1]]  # below the data, "Slope, 2.1" is a label and its figure
+    return rows
+
+
+# Codes for a missing value
+
+
+def ask_about_codes(x: ReadColumn, y: ReadColumn, told: Selection) -> None:
     """A far-off number made of nines may stand for a missing value."""
-    for values, name in zip((x, y), names, strict=True) if told.missing != () else ():
-        codes = _nines_at_the_ends(values)
+    if told.has_every_code:
+        return
+    for column in (x, y):
+        codes = _nines_at_the_ends(column.values)
         for code in codes:
-            is_code = np.isin(values, codes)
-            others = values[np.isfinite(values) & ~is_code]
-            if len(others) < 2:
-                continue
-            distance = max(others.min() - code, code - others.max())
-            reach = np.ptp(others) * (5 if code == 99 else 2)
-            is_far = distance > reach or code < 0 <= others.min()
-            if is_far and _is_off_the_line(x, y, values == code, is_code):
-                both = ",".join(map(exact, (*(told.missing or ()), code)))
-                raise AmbiguityError(
-                    f"Column {quoted(name)} is ambiguous: {exact(code)} lies far from its other "
-                    "values, and may be a code for a missing one.",
-                    "missing",
-                    {both: "skip those rows", "none": "it is a value"},
-                )
+            if _is_suspect(code, codes, column.values, x.values, y.values):
+                raise _code_question(column.column.label, code, told)
+
+
+def _is_suspect(code: float, codes: list[float], values: Floats, x: Floats, y: Floats) -> bool:
+    """`values` is x or y. The code is judged against the points that hold none of the `codes`."""
+    is_sure = np.isfinite(x) & np.isfinite(y) & ~np.isin(values, codes)
+    if is_sure.sum() < 2 or not _is_far(code, values[is_sure]) or np.ptp(x[is_sure]) == 0:
+        return False
+    return bool(_are_off_the_line(x, y, is_sure, np.flatnonzero(values == code)).any())
 
 
 def _nines_at_the_ends(values: Floats) -> list[float]:
@@ -135,16 +132,65 @@ def _nines_at_the_ends(values: Floats) -> list[float]:
         found = sorted(end for end in ends if _NINES.fullmatch(exact(end)))
         if not found:
             break
-        codes, values = codes + found, values[~np.isin(values, found)]
+        codes += found
+        values = values[~np.isin(values, found)]
     return codes
 
 
-def _is_off_the_line(x: Floats, y: Floats, suspect: Flags, doubtful: Flags | bool = False) -> bool:
-    """Whether keeping these rows would make a difference to the line."""
-    rest = ~(suspect | doubtful) & np.isfinite(x + y)
-    if rest.sum() < 2:
-        return False
-    across, up = x - x[rest].mean(), y - y[rest].mean()
-    misses = abs(up - across * (across[rest] @ up[rest]) / (across[rest] @ across[rest]))
-    allowed = 3 * misses[rest].max() + 1e-9 * np.ptp(y[rest])
-    return bool((misses[suspect] > allowed).any())
+def _is_far(code: float, others: Floats) -> bool:
+    lowest, highest = float(others.min()), float(others.max())
+    if code < 0 <= lowest:
+        return True
+    distance = max(lowest - code, code - highest)
+    ranges_away = 5 if code == 99 else 2  # 99 is an ordinary score, so it has to lie further out
+    return distance > ranges_away * (highest - lowest)
+
+
+def _code_question(name: str, code: float, told: Selection) -> AmbiguityError:
+    """Each answer repeats the codes that are already known, so that neither takes them back."""
+    known = [exact(known_code) for known_code in told.missing_codes]
+    return AmbiguityError(
+        f"Column {quoted(name)} is ambiguous: {exact(code)} lies far from its other values, "
+        "and may be a code for a missing one.",
+        "missing",
+        {
+            ",".join([*known, exact(code)]): "skip those rows",
+            ",".join([*known, NO_OTHER_CODE]): "it is a value",
+        },
+    )
+
+
+# What a doubtful row would do to the line through the sure ones
+
+
+def _heights(x: Floats, y: Floats, at: Floats) -> Floats:
+    """The least-squares line through these points, at some values of x."""
+    across = x - x.mean()
+    slope = across @ (y - y.mean()) / (across @ across)
+    return np.asarray(y.mean() + slope * (at - x.mean()))
+
+
+def _would_move_the_line(x: Floats, y: Floats, is_sure: Flags, rows: list[int]) -> bool:
+    with_rows = is_sure.copy()
+    with_rows[rows] = True
+    ends = np.array([x[is_sure].min(), x[is_sure].max()])
+    shift = _heights(x[with_rows], y[with_rows], ends) - _heights(x[is_sure], y[is_sure], ends)
+    scatter = np.std(y[is_sure] - _heights(x[is_sure], y[is_sure], x[is_sure]))
+    y_range = np.ptp(y[is_sure])
+    negligible = min(y_range / 1000, scatter / 10) + _ROUNDING * y_range
+    return bool(np.abs(shift).max() > negligible)
+
+
+def _are_off_the_line(x: Floats, y: Floats, is_sure: Flags, rows: Indices) -> Flags:
+    """Whether each row misses the line by far more than any sure row does."""
+    misses = np.abs(y - _heights(x[is_sure], y[is_sure], x))
+    allowed = 3 * misses[is_sure].max() + _ROUNDING * np.ptp(y[is_sure])
+    return np.asarray(misses[rows] > allowed)
+
+
+def _stand_out(x: Floats, y: Floats, is_sure: Flags, rows: Indices) -> Flags:
+    """A total lies far along the line, and a figure such as an SD lies off it."""
+    lowest, highest = x[is_sure].min(), x[is_sure].max()
+    distances = np.maximum(lowest - x[rows], x[rows] - highest)
+    is_far_along = distances > highest - lowest
+    return np.asarray(is_far_along | _are_off_the_line(x, y, is_sure, rows))
