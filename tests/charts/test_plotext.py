@@ -135,9 +135,12 @@ def test_plotext_is_spared_what_it_has_drawn_and_what_it_cannot_draw_in_time(on_
     corners = []
     on_signal(lambda x, y: corners.append(len(x)) or (x, y))
     grid, x = DotGrid(240, 60), np.linspace(0, 1, 400)
-    grid.line(x[:-1], np.exp(-5 * x[:-1]), 0)
-    assert (len(corners), sum(corners) < 40) == (4, True)
-    grid.line(x, np.exp(-5 * x), 0)
-    assert len(corners) == 5
+    grid.line(x[:340], np.exp(-5 * x[:340]), 0)
+    assert sum(corners) < 50
+    corners.clear()
+    for end in range(341, 401):
+        grid.line(x[:end], np.exp(-5 * x[:end]), 0)
+    assert 0 < len(corners) < 30
+    corners.clear()
     assert grid.line(x, np.arange(400) % 2, 8000)[30].all()
-    assert len(corners) == 5
+    assert corners == []

@@ -2,11 +2,12 @@
 
 plotext draws them. It takes about 0.5 ms for a call, 16 µs for each corner of a line and 1 µs for
 each dot between, so it is spared what it can be. A curve is rid of needless corners and drawn in
-pieces, of which only the last changes as a run goes on. The other pieces come from a cache.
+pieces. A cache keeps each piece, so that as a run goes on, plotext draws only what is new.
 
 What would still take plotext most of a frame is a dense mass of dots, which NumPy sets at once.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from math import atan2, hypot, inf, pi, remainder
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from .plotting import DOTS_ACROSS, DOTS_DOWN, Braille, Dot, Patch, draw_dots
 Dots = Floats  # a row of x over a row of y, in dots from the lower left corner
 
 _DOTS_IN_A_PIECE = 100
+_MOST_NEWEST_SEGMENTS = 6
 _CORNER_WORK = 16  # plotext spends as long on a corner as on so many dots
 _LEEWAY = 0.3  # of a dot: how far a shortcut may stray from the curve
 _LONGEST_SHORTCUT = 24  # dots; a longer one would visibly wobble as its end moves
@@ -76,20 +78,40 @@ class DotGrid(NamedTuple):
 
     def _drawn_by_plotext(self, dots: Dots, is_joined: NDArray[np.bool_]) -> Braille:
         braille = np.zeros((self.rows, self.columns), np.uint8)
-        # A line's ends move in every frame. Put in the middle of their dots, they seldom do.
-        is_an_end = ~(is_joined & np.append(is_joined[1:], False))
-        table = np.vstack([np.where(is_an_end, np.floor(dots) + 0.5, dots), is_joined]).T
-        for first in range(0, len(table), _DOTS_IN_A_PIECE):
-            # A piece starts on the last dot of the piece before, so that the two meet.
-            piece = table[max(0, first - 1) : first + _DOTS_IN_A_PIECE]
-            patch = _drawn_piece(piece.tobytes())
+        for piece in _pieces(dots, is_joined):
+            # Measured from the cell that it starts in, a piece is the same wherever it lies.
+            column = int(piece[0, 0]) // DOTS_ACROSS
+            row = int(piece[0, 1]) // DOTS_DOWN
+            shape = piece - (column * DOTS_ACROSS, row * DOTS_DOWN, 0)
+            patch = _drawn_piece(shape.tobytes())
             height, width = patch.braille.shape
-            top = self.rows - patch.bottom - height
-            braille[top : top + height, patch.left : patch.left + width] |= patch.braille
+            left = column + patch.left
+            top = self.rows - (row + patch.bottom) - height
+            braille[top : top + height, left : left + width] |= patch.braille
         return braille
 
 
-@lru_cache(maxsize=256)
+def _pieces(dots: Dots, is_joined: NDArray[np.bool_]) -> Iterator[Floats]:
+    """Rows of x, y and is_joined, cut up so that most pieces are the same in the next frame."""
+    count = len(is_joined)
+    is_a_curve = count > 2 and is_joined[1:].all()
+    # A growing curve's newest segments go one by one. They have only a few different shapes.
+    newest = 1 + (count - 2) % _MOST_NEWEST_SEGMENTS if is_a_curve else 0
+    settled = count - newest
+
+    # What moves in every frame is put in the middle of its dot, where it moves far less often.
+    is_moving = ~(is_joined & np.append(is_joined[1:], False))  # the ends of each line
+    is_moving[settled - 1 :] = True
+    table = np.vstack([np.where(is_moving, np.floor(dots) + 0.5, dots), is_joined]).T
+
+    # A piece starts on the last dot of the piece before, so that the two meet.
+    for first in range(0, settled, _DOTS_IN_A_PIECE):
+        yield table[max(0, first - 1) : min(first + _DOTS_IN_A_PIECE, settled)]
+    for last in range(settled, count):
+        yield table[last - 1 : last + 1]
+
+
+@lru_cache(maxsize=1024)
 def _drawn_piece(table: bytes) -> Patch:
     """Given rows of x, y and is_joined, as bytes because an array cannot be a cache's key."""
     rows = np.frombuffer(table).reshape(-1, 3).tolist()

@@ -7,6 +7,7 @@ It has one global figure, so only one thread may draw.
 """
 
 from functools import lru_cache
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ plotext.terminal.limit(False, False)  # our sizes are those of a pane, not of th
 
 
 class Dot(NamedTuple):
-    """In dots from the lower left corner of a plot, so the first dot's middle is at 0.5, 0.5."""
+    """In dots from the lower left corner of a cell, whose first dot has its middle at 0.5, 0.5."""
 
     x: float
     y: float
@@ -56,10 +57,10 @@ def draw_frame(x_axis: Axis, y_axis: Axis) -> Glyphs:
 def draw_dots(dots: list[Dot]) -> Patch:
     """The dots, and the lines between those that are joined."""
     # plotext's time grows with its canvas, so give it only the cells that the dots span.
-    left = int(min(dot.x for dot in dots)) // DOTS_ACROSS
-    bottom = int(min(dot.y for dot in dots)) // DOTS_DOWN
-    columns = int(max(dot.x for dot in dots)) // DOTS_ACROSS - left + 1
-    rows = int(max(dot.y for dot in dots)) // DOTS_DOWN - bottom + 1
+    left = floor(min(dot.x for dot in dots)) // DOTS_ACROSS
+    bottom = floor(min(dot.y for dot in dots)) // DOTS_DOWN
+    columns = floor(max(dot.x for dot in dots)) // DOTS_ACROSS - left + 1
+    rows = floor(max(dot.y for dot in dots)) // DOTS_DOWN - bottom + 1
     # From 0 to 1 across that canvas.
     x = [(dot.x / DOTS_ACROSS - left) / columns for dot in dots]
     y = [(dot.y / DOTS_DOWN - bottom) / rows for dot in dots]
