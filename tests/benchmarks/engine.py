@@ -2,7 +2,8 @@
 
 from functools import partial
 from importlib.util import find_spec
-from time import perf_counter
+from itertools import cycle, islice
+from time import perf_counter, thread_time
 from timeit import repeat
 
 import numpy as np
@@ -16,6 +17,8 @@ from tui_linreg.session.plan import Plan
 from tui_linreg.session.session import Session
 
 from .inputs import points
+
+STEPS = 300_000
 
 
 def numpy_loop(x, y, steps):
@@ -41,10 +44,21 @@ def plain(inputs):
         yield f"{rows:,} rows", default, f"{ours:,.0f}", f"{peer:,.0f}", f"{ours / peer:,.0f}×"
 
 
-def torch_steps_per_second(x, y, optimizer, size):
+def cpu_seconds(call):
+    """Of this thread, so that a busy machine slows neither side, and PyTorch's threads are free."""
+    start = thread_time()
+    call()
+    return thread_time() - start
+
+
+def torch_loop(x, y, optimizer, size):
+    """A function that takes some steps, and their number. Its batches are split beforehand."""
     import torch
 
-    x, y = torch.from_numpy(x), torch.from_numpy(y)
+    steps = 10 if size is None and len(x) > 10**5 else 600
+    order = np.random.default_rng(0).permutation(len(x))[: steps * (size or len(x))]
+    columns = [torch.from_numpy(values[order]).split(size or len(x)) for values in (x, y)]
+    batches = list(islice(cycle(zip(*columns, strict=True)), steps))
     m, b = (torch.zeros((), dtype=torch.float64, requires_grad=True) for _ in "mb")
     stepper = {
         "gd": torch.optim.SGD,
@@ -54,32 +68,42 @@ def torch_steps_per_second(x, y, optimizer, size):
         "rmsprop": torch.optim.RMSprop,
         "adam": torch.optim.Adam,
     }[optimizer]([m, b], lr=1e-7)
-    steps, start, order = 0, perf_counter(), torch.randperm(len(x))
-    while steps < 20 or perf_counter() < start + 0.4:
-        first = steps * (size or 0) % len(x)
-        rows = order[first : first + size] if size else slice(None)
-        stepper.zero_grad()
-        ((m * x[rows] + b - y[rows]) ** 2).mean().backward()
-        stepper.step()
-        steps += 1
-    return steps / (perf_counter() - start)
+
+    def loop():
+        for batch_x, batch_y in batches:
+            stepper.zero_grad()
+            torch.nn.functional.mse_loss(m * batch_x + b, batch_y).backward()
+            stepper.step()
+
+    return loop, steps
+
+
+def steps_per_second(rows, optimizer, size):
+    """Ours and PyTorch's, each the best of five turns. It is a peer only if it is installed."""
+    x, y = points(rows)
+    call = partial(fit, x, y, lr=1e-7, steps=STEPS, optimizer=optimizer, batch_size=size)
+    loop, steps = torch_loop(x, y, optimizer, size) if find_spec("torch") else (None, 0)
+    ours, peer = [], []
+    for _ in range(5):
+        ours.append(STEPS / cpu_seconds(call))
+        peer.append(steps / cpu_seconds(loop) if loop else np.nan)
+    return max(ours), max(peer)
 
 
 def methods(inputs):
-    """PyTorch is a peer only if it is installed."""
     cases = [(rows, size) for rows in (10, 10**4, 10**6) for size in (1, 32, None)]
-    yield ["Optimizer", "Slowest, steps/s", "Fastest", "Least ratio to torch.optim", "Where"]
+    usual = "Ratio at 10,000 rows, batch 32"
+    yield ["Optimizer", "Slowest, steps/s", "Fastest", usual, "Least ratio to torch.optim", "Where"]
     for optimizer in OPTIMIZERS:
-        speeds, ratios = [], []
-        for rows, size in cases:
-            x, y = points(rows)
-            call = partial(fit, x, y, lr=1e-7, steps=300_000, optimizer=optimizer, batch_size=size)
-            speeds.append(300_000 / min(repeat(call, number=1, repeat=2)))
-            if find_spec("torch"):
-                peer = torch_steps_per_second(x, y, optimizer, size)
-                ratios.append((speeds[-1] / peer, f"{rows:,} rows, batch {size or 'full'}"))
-        least = (f"{min(ratios)[0]:.0f}×", min(ratios)[1]) if ratios else ("–", "–")
-        yield optimizer, f"{min(speeds):,.0f}", f"{max(speeds):,.0f}", *least
+        timed = {(rows, size): steps_per_second(rows, optimizer, size) for rows, size in cases}
+        speeds = [ours for ours, _ in timed.values()]
+        ratios = {case: ours / peer for case, (ours, peer) in timed.items()}
+        rows, size = min(ratios, key=ratios.get)
+        where = f"{rows:,} rows, batch {size or 'full'}"
+        beside = [f"{ratios[10**4, 32]:.0f}×", f"{ratios[rows, size]:.0f}×", where]
+        if not find_spec("torch"):
+            beside = ["–"] * 3
+        yield optimizer, f"{min(speeds):,.0f}", f"{max(speeds):,.0f}", *beside
 
 
 def functions(inputs):
