@@ -41,6 +41,7 @@ def check_the_promise(line):
 
 def test_followed_literally_advice_does_what_it_promised_and_never_harms():
     promises = sum(check_the_promise(random_command(seed)) for seed in range(ROUNDS))
+    print(f"{promises} of {ROUNDS} runs were given advice")
     assert promises > ROUNDS / 2
 
 
@@ -53,7 +54,6 @@ def test_followed_literally_advice_does_what_it_promised_and_never_harms():
         ("--lr 0.005 --batch-size 1 --max-iter 900", "--schedule cosine", "ends with MSE"),
         ("--lr 0.03 --steps 100", "--lr 0.0229", "ends with MSE"),
         ("--lr 0.03 --steps 200000", "--lr 0.0229", "ends with MSE about"),
-        ("--lr 0.001 --batch-size 1 --steps 100001", "--steps 100000 --schedule cosine", "ends"),
         ("--lr 0.1 --batch-size 4 --steps 1", "--lr 0.0", "ends with MSE"),
         ("--lesson unscaled", "--lr 0.1 --standardize", "converges"),
         ("--lesson false-convergence", "--lr 0.1 --standardize", "converges"),

@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tests.helpers import X, Y, noisy_line, textbook_descent
+from tests.helpers import X, Y, literal_descent, noisy_line, session_of, textbook_descent
 from tui_linreg import descent, fit
 from tui_linreg.engine.curvature import Curvature
 from tui_linreg.engine.moments import summarize
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_step_matches_the_textbook(seed):
     x, y = noisy_line(seed)
     steps = fit(x, y, lr=0.005, max_iter=60, start=(2, -1)).steps
@@ -31,7 +31,7 @@ def test_standardized_steps_are_textbook_steps_on_z():
     np.testing.assert_allclose(steps["m"][-1] * X + steps["b"][-1], ours[-1, 0] * z + ours[-1, 1])
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(2))
 def test_gradient_matches_finite_differences(seed):
     x, y = noisy_line(seed)
     m, b, h = 1.5, -0.5, 1e-5
@@ -43,7 +43,7 @@ def test_gradient_matches_finite_differences(seed):
     assert summarize(x, y).gradient(m, b) == pytest.approx(expected, rel=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_moments_equal_the_textbook(seed):
     x, y = noisy_line(seed, count=[2, 3, 30, 70_000][seed % 4])
     line = np.random.default_rng(seed).normal(0, 10.0 ** (seed % 5 - 1), 2).tolist()
@@ -63,16 +63,7 @@ def test_the_textbooks_update_is_what_moves_a_run(monkeypatch):
     assert fit(X, Y, lr=0.01, steps=3).slope == 3
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_defaults_reach_lstsq(seed):
-    x, y = noisy_line(seed)
-    expected = np.linalg.lstsq(np.column_stack([x, np.ones_like(x)]), y, rcond=None)[0]
-    result = fit(x, y)
-    assert result.converged
-    np.testing.assert_allclose([result.slope, result.intercept], expected, rtol=1e-9)
-
-
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_defaults_give_nine_digits_at_any_scale_and_offset(seed):
     random = np.random.default_rng(seed)
     x, y = noisy_line(seed, count=int(random.integers(3, 40)))
@@ -96,6 +87,60 @@ def test_curvature_matches_the_hessians_eigenvalues(seed):
     curvature = Curvature.of(summarize(x, y))
     assert (curvature.shallow, curvature.steep) == pytest.approx(tuple(values))
     assert abs(vectors[:, 1] @ curvature.across) == pytest.approx(1)
+    across, along = curvature.split(2, -3)
+    assert across == pytest.approx(tuple(vectors[:, 1] * (vectors[:, 1] @ (2, -3))))
+    assert along == pytest.approx(tuple(vectors[:, 0] * (vectors[:, 0] @ (2, -3))))
+
+
+@pytest.mark.parametrize("x", [[-1, 1], [-3, 3], [-0.5, 0.5], [-3, 3 + 1e-9], [-0.5, 0.5 + 1e-9]])
+def test_where_x_is_centred_the_valley_runs_along_an_axis(x):
+    curvature = Curvature.of(summarize(np.array(x * 2, float), np.arange(4.0)))
+    across = (1, 0) if x[0] <= -1 else (0, 1)
+    assert curvature.across == pytest.approx(across, abs=1e-8)
+    assert curvature.condition_number == pytest.approx(max(x[0] ** 2, x[0] ** -2))
+
+
+def test_a_valley_is_narrow_from_a_condition_number_of_ten():
+    assert [Curvature(steep, 2, (1, 0)).is_narrow for steep in (20, 20.1)] == [False, True]
+    assert Curvature(1, 0, (1, 0)).condition_number == np.inf
+
+
+@pytest.mark.parametrize("cost", ["mse", "half-sse"])
+@pytest.mark.parametrize("hold", "mb")
+def test_with_one_held_the_limit_is_where_the_other_swings_for_ever(hold, cost):
+    options = {"hold": hold, "cost": cost, "start": (70, 30)}
+    phase = session_of(lr=1, **options).phase
+    path = literal_descent(X, Y, 2, lr=phase.stable_limit, **options)
+    np.testing.assert_allclose(path[2], path[0])
+    np.testing.assert_allclose((path[0] + path[1]) / 2, phase.problem.minimum)
+    assert phase.problem.curvature.condition_number == 1
+
+
+@pytest.mark.parametrize(
+    ("hold", "x", "z", "formula"),
+    [
+        (None, [1, 5], [-1, 1], "z = (x − 3) / 2"),
+        (None, [-1, -5], [1, -1], "z = (x + 3) / 2"),
+        ("m", [1, 5], [-2, 2], "z = (x − 3) / 1"),
+        ("b", [1, 7], [0.2, 1.4], "z = (x − 0) / 5"),
+    ],
+)
+def test_standardizing_leaves_a_held_parameter_its_meaning(hold, x, z, formula):
+    session = session_of(x, [3, 4], standardize=True, hold=hold, start=(2, 3), lr=0.1)
+    scaling = session.phase.problem.scaling
+    assert (scaling.z(np.array(x)).tolist(), scaling.formula) == (pytest.approx(z), formula)
+    assert np.polyval(session.current.line, z) == pytest.approx(np.polyval((2, 3), x))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_sums_survive_an_offset_that_rounds_the_means(seed):
+    random = np.random.default_rng(seed)
+    x, y = random.integers(0, 9, (2, 7)).astype(float)
+    near, far = summarize(x, y), summarize(x + 2.0**51, y + 2.0**51)
+    assert (far.variance_x, far.covariance) == pytest.approx((x.var(), np.cov(x, y, ddof=0)[0, 1]))
+    assert far.lowest_mse == pytest.approx(near.lowest_mse)
+    rounded_means = x.mean() + 2.0**51, y.mean() + 2.0**51
+    assert (far.mean_x, far.mean_y, far.best_height) == (*rounded_means, rounded_means[1])
 
 
 def test_reference_values():

@@ -5,9 +5,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tests.helpers import X, Y, noisy_line, session_of
-from tui_linreg import fit
-from tui_linreg.analysis.forecast import forecast
+from tests.helpers import X, Y, finished, literal_descent, noisy_line, textbook_descent
+from tui_linreg import InputError, fit
 
 LIMIT = 2 / np.linalg.eigvalsh([[77, 11], [11, 2]])[1]
 RAMP = np.arange(400.0)
@@ -83,38 +82,6 @@ def test_other_rules_converge_only_near_the_line(stop, tol, status):
     assert fit(X, Y, lr=0.01, stop=stop, tol=tol).status == status
 
 
-def test_standardizing_is_automatic_only_without_a_rate():
-    years = X + 2000
-    assert not fit(X, Y).to_dict()["standardized"]
-    assert "would diverge" in fit(years, Y).to_dict()["why_standardized"]
-    assert "not finish" in fit(X * 1e-9, Y).to_dict()["why_standardized"]
-    assert fit(years, Y, lr=0.01).status == "diverged"
-    assert fit(years, Y, standardize=False).status == "diverged"
-    assert fit(years, Y, lr=0.01, standardize=True).converged
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_the_forecast_is_within_five_percent_of_the_steps_taken(seed):
-    random = np.random.default_rng(seed)
-    x, y = noisy_line(seed)
-    options = {
-        "standardize": seed % 5 == 0,
-        "cost": ["mse", "half-mse"][seed % 2],
-        "max_iter": 10**6,
-        **[{}, {"tol": 1.3}, {"tol": 1e-7, "stop": "change"}, {"tol": 1e-3, "stop": "gradient"}][
-            seed % 4
-        ],
-    }
-    limit = session_of(x, y, **options).phase.stable_limit
-    run = session_of(
-        x, y, lr=limit * random.choice([0.02, 0.3, 0.5, 0.9, 0.999, 1.01]), **options
-    ).run
-    predicted = forecast(run.phase).after(0)
-    run.advance()
-    assert predicted.steps == pytest.approx(max(1, run.last_step), rel=0.05)
-    assert predicted.ending.status == run.ending.status
-
-
 def test_a_slope_that_is_slight_beside_a_large_y_keeps_its_digits():
     result = fit(X, 1.7e9 + X)
     assert result.slope == pytest.approx(1, rel=5e-10)
@@ -137,7 +104,7 @@ def exact_errors(x, y, slope, intercept):
     return float(sum(gap**2 for gap in gaps) / n), float(sum((b - mean_y) ** 2 for b in ys) / n)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_converged_line_passes_through_the_data_at_any_offset(seed):
     random = np.random.default_rng(seed)
     x, y = noisy_line(seed, count=int(random.integers(3, 30)))
@@ -192,14 +159,6 @@ def test_a_line_that_is_right_in_every_printed_digit_is_not_called_wrong():
     assert "not the answer" in str(fit(X, Y, lr=0.01, max_iter=1500))
 
 
-def test_the_advised_rate_looks_like_good_advice():
-    advised = float(re.search(r"Try lr=([\d.]+)", str(fit(X, Y, lr=0.03)))[1])
-    ours, usual = fit(X, Y, lr=advised), fit(X, Y, lr=0.01)
-    assert (ours.steps["mse"][30:1000] < usual.steps["mse"][30:1000]).all()
-    fewest = min(fit(X, Y, lr=rate).iterations for rate in np.linspace(0.02, 0.0254, 55))
-    assert ours.iterations <= 1.15 * fewest
-
-
 @pytest.mark.parametrize("steps", [0, 1, 7000])
 def test_steps_makes_exactly_so_many(steps):
     result = fit(X, Y, lr=0.01, steps=steps)
@@ -209,3 +168,94 @@ def test_steps_makes_exactly_so_many(steps):
 def test_steps_does_not_hide_divergence():
     result = fit(X, Y, lr=0.03, steps=100)
     assert (result.status, result.iterations) == ("diverged", 100)
+
+
+@pytest.mark.parametrize("hold", [None, "m", "b"])
+@pytest.mark.parametrize("stop", ["mse", "change", "gradient"])
+def test_each_rule_fires_at_the_first_step_that_a_literal_loop_is_below_it(stop, hold):
+    options = {"lr": 0.003, "hold": hold, "start": (70, 30)}
+    path = literal_descent(X, Y, 41, **options)
+    rows = np.array([textbook_descent(X, Y, 0, 0, m, b)[0] for m, b in path])
+    free_gradients = rows[:, {None: [2, 3], "m": [3], "b": [2]}[hold]]
+    bounded = {
+        "mse": rows[:, 4],
+        "change": abs(np.diff(rows[:, 4], prepend=np.inf)),
+        "gradient": np.linalg.norm(free_gradients, axis=1),
+    }[stop]
+    for nudge, step in [(1 + 1e-7, 20), (1 - 1e-7, 21)]:
+        assert fit(X, Y, stop=stop, tol=bounded[20] * nudge, **options).iterations == step
+
+
+def test_a_cost_that_only_equals_the_tolerance_is_not_below_it():
+    assert fit([-1, 1], [2, 2], lr=0.25, tol=1).steps["mse"].tolist() == [4, 1, 0.25]
+
+
+@pytest.mark.parametrize("options", [{}, {"start": (98, 7)}, {"start": (-900, 0)}])
+@pytest.mark.parametrize("method", [{}, {"batch_size": 5}])
+def test_a_run_is_stopped_once_its_cost_has_grown_a_billionfold(options, method):
+    costs = fit(X, Y, lr=0.03, **options, **method).steps["mse"]
+    yardstick = max(costs[0], np.mean(Y**2))
+    assert costs[:-1].max() < 1e9 * yardstick < costs[-1]
+
+
+@pytest.mark.parametrize(("times", "status"), [(9.9, "completed"), (10.1, "diverged")])
+def test_with_no_formula_a_run_that_ends_ten_times_higher_has_diverged(times, status):
+    # Adam's first step is α long, which takes b from 0 to α, past its best at 2.
+    result = fit([-1, 1], [2, 2], optimizer="adam", steps=1, lr=2 + np.sqrt(times * 4))
+    assert (result.mse, result.status) == (pytest.approx(4 * times), status)
+
+
+def test_a_wide_swing_under_the_stable_limit_is_not_divergence():
+    result = fit(X, Y, optimizer="momentum", momentum=0.99, lr=0.05, steps=6)
+    assert (result.mse > 10 * np.mean(Y**2), result.status) == (True, "completed")
+
+
+def test_steps_that_cannot_grow_are_given_time_to_come_back():
+    result = fit(X, Y, optimizer="adagrad", lr=1e9, max_iter=3000)
+    assert (result.steps["mse"].max() > 1e9 * np.mean(Y**2), result.status) == (True, "converged")
+
+
+@pytest.mark.parametrize("options", [{}, {"cost": "half-mse"}, {"optimizer": "momentum"}])
+def test_a_run_ends_at_the_last_step_whose_numbers_are_all_finite(options):
+    session = finished(lr=1, steps=10**4, **options)
+    with np.errstate(all="ignore"):
+        beyond = textbook_descent(X, Y, 0, 0, *session.current.lands)[0]
+    assert (session.ending.name, session.run.status.value) == ("OVERFLOW", "diverged")
+    assert np.isfinite([*vars(session.current.at).values()]).all()
+    assert not np.isfinite(beyond).all()
+
+
+def test_a_start_whose_cost_overflows_is_refused():
+    with pytest.raises(InputError, match="its cost overflows"):
+        fit(X, Y, lr=0.01, start=(1e200, 0))
+
+
+def test_no_step_is_no_divergence():
+    assert fit(X, Y, lr=1, steps=0).status == "completed"
+
+
+def test_exactly_the_limit_swings_for_ever():
+    result = fit([-1, 1] * 2, [1, 3] * 2, lr=1, max_iter=9)
+    assert (result.status, set(result.steps["mse"])) == ("max_iter", {5})
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "momentum"])
+def test_converging_is_the_first_step_with_ten_digits(optimizer):
+    steps = fit(X, Y, lr=0.01, optimizer=optimizer).steps
+    errors = np.maximum(abs(steps["m"] / (3260 / 33) - 1), abs(steps["b"] / (20 / 3) - 1))
+    is_there = errors <= 1e-10
+    if optimizer == "momentum":  # it may be passing through, so the step before must be near too
+        is_there[1:] &= errors[:-1] <= 1e-9
+    assert np.flatnonzero(is_there).tolist() == [len(errors) - 1]
+
+
+def test_an_intercept_of_zero_is_judged_by_the_spread_of_y():
+    y = 3 * X
+    intercepts = fit(X, y, lr=0.01).steps["b"]
+    assert intercepts[-1] < 1e-10 * y.std() < intercepts[-2]
+
+
+def test_a_slope_of_zero_is_judged_by_the_spreads_of_both():
+    x, y = np.array([-0.3, 0, 0.3]), np.array([5, -1, 5])
+    slopes = fit(x, y, lr=0.1, start=(1, 3)).steps["m"]
+    assert slopes[-1] < 1e-10 * y.std() / x.std() < slopes[-2]

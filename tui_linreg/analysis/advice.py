@@ -18,7 +18,7 @@ from .trial import Outcome, Trial, affordable_steps
 
 # How many times nearer to the lowest cost a run must end, if it still does not converge.
 _WORTH_SAYING = 2
-_GOOD_ENOUGH = 10
+_GOOD_ENOUGH = 10  # to look no further
 
 
 class Remedy(NamedTuple):
@@ -128,13 +128,15 @@ def _applied(remedy: Remedy, phase: Phase) -> Work[Phase]:
         phase = phase.afresh(schedule=Schedule(kind))
     if not phase.is_plain:
         phase = _within_a_trial(phase)
+    needs_a_rate = remedy.recommended_rate
     if remedy.standardize and not phase.recipe.standardize:
-        phase = Phase.opening(phase.data, (yield from standardized(phase)))
-        is_tuned = not phase.is_plain  # standardizing has already swept for its α
-    else:
-        is_tuned = False
-    if remedy.recommended_rate and not is_tuned:
-        phase = phase.afresh(lr=(yield from recommended_rate(phase)))
+        recipe = yield from standardized(phase)
+        phase = Phase.opening(phase.data, recipe)
+        if not phase.is_plain:  # standardizing has already swept for its α
+            needs_a_rate = False
+    if needs_a_rate:
+        rate = yield from recommended_rate(phase)
+        phase = phase.afresh(lr=rate)
     if remedy.more_steps and phase.recipe.steps is None:
         phase = phase.afresh(max_iter=_longer_limit(phase))
     return phase
@@ -155,7 +157,8 @@ def _longer_limit(phase: Phase) -> int:
     needed = forecast(phase).steps / FORECAST_MARGIN
     if needed == inf:
         return limit
-    return max(limit, min(int(10 ** ceil(log10(needed))), MAX_STEPS))
+    next_power_of_ten = int(10 ** ceil(log10(needed)))
+    return max(limit, min(next_power_of_ten, MAX_STEPS))
 
 
 def _does_the_job(phase: Phase, outcome: Outcome, as_it_is: Outcome) -> bool:

@@ -13,6 +13,7 @@ from .rates import recommended_in, recommended_rate, sweep_of
 FORECAST_MARGIN = 0.95  # of the step limit
 ROUND_BOWL_RATE = 0.1  # suits any standardized MSE, and is slow enough to watch
 BOLD_RATE = 0.25  # on a round MSE it halves the error, so rounding cannot halt it short
+_ONE_STEP_RATE = 0.5  # on a round MSE it lands on the minimum, and any more overshoots
 NEAR_ENOUGH = 1e-3  # of R²
 
 
@@ -58,12 +59,15 @@ def standardized(phase: Phase) -> Work[Recipe]:
     scaled = phase.afresh(standardize=True)
     recipe = scaled.recipe
     if not scaled.is_plain:
-        return recipe.but(lr=(yield from recommended_rate(scaled)))
+        rate = yield from recommended_rate(scaled)
+        return recipe.but(lr=rate)
     if forecast(scaled).converges_within(recipe.max_iter):
         return recipe
     summed_points = max(scaled.problem.bowl.weight, 1)
     watchable = scaled.afresh(lr=rounded(ROUND_BOWL_RATE / summed_points, 1))
-    return _bold(watchable) if watchable.rules.precision.loses_digits else watchable.recipe
+    if watchable.rules.precision.loses_digits:
+        return _bold(watchable)
+    return watchable.recipe
 
 
 def _why_raw_fails(phase: Phase) -> str:
@@ -98,7 +102,7 @@ def _usual_rate(phase: Phase) -> tuple[Recipe, str]:
     usual = phase.recipe.lr
     weight = phase.problem.bowl.weight
     why = ""
-    if usual * weight > 2 * BOLD_RATE:
+    if usual * weight > _ONE_STEP_RATE:
         phase = phase.afresh(lr=rounded(usual / weight, 1))
         why = f"a cost summed over {phase.data.count:,} points is too steep for {brief(usual)}"
     if phase.rules.precision.loses_digits:
@@ -115,4 +119,5 @@ def _tuned(data: Dataset, recipe: Recipe) -> Work[Tuned]:
     sweep = yield from sweep_of(phase).run(until_one_arrives=True)
     place = recommended_in(sweep)
     is_close = sweep.excess[place] <= NEAR_ENOUGH * phase.problem.unit_cost
-    return Tuned(recipe.but(lr=float(sweep.rates[place])), bool(sweep.arrived.any() or is_close))
+    gets_near = bool(sweep.arrived.any() or is_close)
+    return Tuned(recipe.but(lr=float(sweep.rates[place])), gets_near)

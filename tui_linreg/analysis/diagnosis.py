@@ -21,6 +21,7 @@ from .wording import Names
 
 _ZIG_ZAG_SHARE = 0.05  # of the cost above the minimum that the swings must account for
 _STEPS_TO_SEE_JITTER = 20
+_AS_GOOD_AS_ZERO = 1e-9
 
 
 class Behaviour(Enum):
@@ -83,7 +84,9 @@ def matches_in_print(phase: Phase, at: Position[float]) -> bool:
     exact = phase.data.printed(*phase.problem.exact_line)
     are_near = phase.rules.precision.each_is_within(1e-5, (at.m, at.b))
     for our_text, exact_text, is_near in zip(ours, exact, are_near, strict=True):
-        is_zero = abs(float(exact_text)) < 1e-9  # which may print as any speck beside it
+        is_zero = (
+            abs(float(exact_text)) < _AS_GOOD_AS_ZERO
+        )  # which may print as any speck beside it
         if our_text != exact_text and not (is_zero and is_near):
             return False
     return True

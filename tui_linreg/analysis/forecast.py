@@ -1,7 +1,7 @@
 """How plain descent will end, worked out from the curvature without taking the steps."""
 
 from functools import lru_cache
-from math import inf, log, log1p
+from math import inf, isnan, log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +52,8 @@ def excess_after(steps: int, phase: Phase, origin: Pair) -> float:
     """How far above its lowest the cost will be, so many steps on from `origin`."""
     line = lines_after(np.array([float(steps)]), phase.problem, phase.recipe.lr, origin)
     with np.errstate(all="ignore"):
-        return float(np.nan_to_num(phase.problem.bowl.excess(*line)[0], nan=inf))
+        (excess,) = phase.problem.bowl.excess(*line)
+    return inf if isnan(excess) else float(excess)
 
 
 def lines_after(steps: Floats, problem: Problem, rate: float, origin: Pair) -> Lines:
@@ -86,7 +87,9 @@ def _forecast(problem: Problem, recipe: Recipe, origin: Pair) -> Forecast:
             return expected
         place, ending = found
         expected = Forecast(float(probes[place]), ending)
-        gap = probes[place] - probes[place - 1] if place > 0 else 0
+        if place == 0:
+            return expected
+        gap = probes[place] - probes[place - 1]
         if gap <= max(1, _CLOSE_ENOUGH * expected.steps):
             return expected
         probes = np.linspace(probes[place - 1], probes[place], _PROBES).round()

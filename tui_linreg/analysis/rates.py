@@ -13,7 +13,7 @@ from .trial import Trial
 # The very fastest α is so near the stable limit that it zig-zags for most of the run.
 _SHARE_OF_THE_LIMIT = 0.9
 _RATES_SWEPT = 80
-_LARGEST_POWER = 290  # of ten, which leaves a float room for a few decades either way
+_FURTHEST = 1e290  # which leaves a float room for a few decades either way
 
 
 def recommended_plain_rate(phase: Phase) -> float:
@@ -34,7 +34,8 @@ def recommended_rate(phase: Phase) -> Work[float]:
 def recommended_in(sweep: Trial) -> int:
     """Its place in a sweep: the α that arrives first or else, allowing for noise, ends lowest."""
     if sweep.phase.is_plain:
-        return int(np.abs(sweep.rates - recommended_plain_rate(sweep.phase)).argmin())
+        distances = np.abs(sweep.rates - recommended_plain_rate(sweep.phase))
+        return int(distances.argmin())
     if sweep.arrived.any():
         return int(np.where(sweep.arrived, sweep.steps, inf).argmin())
     has_failed = sweep.diverged | np.isnan(sweep.level)
@@ -49,9 +50,8 @@ def sweep_of(phase: Phase) -> Trial:
 
 def rates_worth_trying(phase: Phase) -> Floats:
     """Round values of α, from far too small to far too large for this method on this data."""
-    too_large = min(max(_too_large(phase), 1e-300), 1e300)
-    top = ceil(4 * log10(too_large)) / 4  # to a quarter of a decade
-    top = min(max(top, -_LARGEST_POWER), _LARGEST_POWER)
+    too_large = float(np.clip(_too_large(phase), 1 / _FURTHEST, _FURTHEST))
+    top = ceil(4 * log10(too_large)) / 4  # a power of ten, to the next quarter
     bottom = floor(top - _decades(phase))
     rates = {rounded(rate, 3) for rate in np.logspace(bottom, top, _RATES_SWEPT).tolist()}
     if phase.is_plain:
@@ -67,7 +67,9 @@ def _too_large(phase: Phase) -> float:
         first_m, first_b = phase.start
         way = max(abs(best_m - first_m), abs(best_b - first_b))
         return 30 * (way or sqrt(problem.unit_cost))
-    stable_below = recipe.method.stable_below(recipe.tuning) if recipe.method.stable_below else 2
+    stable_below = 2.0  # as for plain descent, unless the method has a formula of its own
+    if recipe.method.stable_below:
+        stable_below = recipe.method.stable_below(recipe.tuning)
     rate = 4 * stable_below / problem.curvature.steep
     if recipe.cost_function.is_summed:  # a batch sums fewer points, so its bowl is less steep
         rate *= phase.steps_per_epoch

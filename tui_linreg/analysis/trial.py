@@ -69,7 +69,7 @@ class Trial:
             self._slice = _SLICE_OF_A_SWEEP
         # Never the first step, whose cost is the same for every α.
         self._sampled_steps = sampled_steps(min(phase.first + 1, self.last), self.last)
-        self._samples = np.tile(self.excess, (len(self._sampled_steps), 1))
+        self._samples = np.tile(self.excess, (len(self._sampled_steps), 1))  # a row for each
 
     @classmethod
     def from_the_start(cls, phase: Phase, rates: Floats | None = None) -> "Trial":
@@ -120,7 +120,7 @@ class Trial:
     def outcome(self) -> Outcome:
         """For the first α."""
         steps = int(min(self.steps[0], self.reached))
-        excess = float(np.nan_to_num(self.excess[0], nan=inf))
+        excess = inf if np.isnan(self.excess[0]) else float(self.excess[0])
         return Outcome(Ending(int(self.endings[0])), steps, excess)
 
     @property

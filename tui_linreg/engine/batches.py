@@ -89,6 +89,7 @@ def _shuffled(count: int, epochs: int, seed: int, group: int) -> Indices:
         random.seed([seed, group])
         if epochs == 1:
             return np.asarray(random.permutation(count), np.int64)
+        # Sorting random numbers shuffles their places, and does every epoch in one call.
         return random.random_sample((epochs, count)).argsort(axis=1).ravel()
 
 
@@ -114,6 +115,7 @@ def _moments_of_block(batches: Batches, number: int) -> list[list[float]]:
     sizes = np.minimum(batches.size, data.count - place_in_epoch * batches.size)
     starts = np.cumsum(sizes) - sizes
 
+    # reduceat sums each batch, from its start to the next one's.
     mean_x = np.add.reduceat(x, starts) / sizes
     mean_y = np.add.reduceat(y, starts) / sizes
     x -= mean_x.repeat(sizes)

@@ -27,7 +27,9 @@ class Checkpoints:
     def nearest_before(self, step: int) -> Checkpoint:
         """The latest that is not after `step`."""
         kept = self._kept[self._count_until(step) - 1]
-        return self.visited if kept.step <= self.visited.step <= step else kept
+        if kept.step <= self.visited.step <= step:
+            return self.visited
+        return kept
 
     def end_at(self, checkpoint: Checkpoint) -> None:
         """Forget all that came after this one."""

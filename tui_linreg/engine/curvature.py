@@ -17,21 +17,18 @@ class Curvature(NamedTuple):
 
     @classmethod
     def of(cls, bowl: Bowl, hold: str | None = None) -> "Curvature":
-        mean_square = bowl.variance_x + bowl.mean_x * bowl.mean_x
-        if hold:  # one parameter moves, along one parabola
-            only = 2 * bowl.weight * (mean_square if hold == "b" else 1.0)
-            return cls(only, only, (1.0, 0.0))
-        larger = (mean_square + 1) / 2 + hypot((mean_square - 1) / 2, bowl.mean_x)
-        # From the determinant: subtracting the two terms above loses it when x is, say, years.
-        smaller = bowl.variance_x / larger
-        # Either row of the Hessian gives the direction. Take the one that does not cancel.
-        if mean_square > 1:
-            m, b = larger - 1, bowl.mean_x
-        else:
-            m, b = bowl.mean_x, larger - mean_square
-        length = hypot(m, b)
-        across = (m / length, b / length) if length else (1.0, 0.0)
-        return cls(2 * bowl.weight * larger, 2 * bowl.weight * smaller, across)
+        mean_square = bowl.mean_square_x
+        factor = 2 * bowl.weight
+        if hold:  # one parameter moves, along one parabola, so every direction curves alike
+            only = factor * mean_square if hold == "b" else factor
+            return cls(steep=only, shallow=only, across=(1.0, 0.0))
+
+        # The eigenvalues of [[mean(x²), x̄], [x̄, 1]] are middle ± half_gap, and multiply to var(x).
+        middle = (mean_square + 1) / 2
+        half_gap = hypot((mean_square - 1) / 2, bowl.mean_x)
+        larger = middle + half_gap
+        smaller = bowl.variance_x / larger  # subtracting would lose it when x is, say, years
+        return cls(factor * larger, factor * smaller, _eigenvector(bowl, larger))
 
     @property
     def best_rate(self) -> float:
@@ -49,7 +46,21 @@ class Curvature(NamedTuple):
 
     def split(self, m: float, b: float) -> tuple[tuple[float, float], tuple[float, float]]:
         """A displacement as the sum of its parts across the valley and along it."""
-        u, v = self.across
-        across = m * u + b * v
-        along = b * u - m * v
-        return (across * u, across * v), (-along * v, along * u)
+        cos, sin = self.across
+        across = m * cos + b * sin
+        along = b * cos - m * sin
+        return (across * cos, across * sin), (-along * sin, along * cos)
+
+
+def _eigenvector(bowl: Bowl, eigenvalue: float) -> tuple[float, float]:
+    """Either row of the matrix gives it. This takes the row whose subtraction loses no digits."""
+    if bowl.mean_square_x > 1:
+        m = eigenvalue - 1
+        b = bowl.mean_x
+    else:
+        m = bowl.mean_x
+        b = eigenvalue - bowl.mean_square_x
+    length = hypot(m, b)
+    if length == 0:  # the bowl is round, so any direction will do
+        return 1.0, 0.0
+    return m / length, b / length

@@ -15,10 +15,13 @@ from ..formatting import brief, counted, equation, fixed, within
 from .moments import Bowl, summarize
 
 # Beyond these, a square no longer fits in a 64-bit float.
-LARGEST, SMALLEST_RANGE = 1e153, 1e-152
+LARGEST = 1e153
+SMALLEST_RANGE = 1e-152
+
 SKIPPED_LINES_KEPT = 5
 MAX_EDITABLE = 10_000
 PRINTED_WITHIN = 1e-3  # of y's standard deviation
+_WILD = 1e4  # times y's range: a line that misses by more has blown up
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -70,20 +73,30 @@ class Dataset:
         usable = np.isfinite(x) & np.isfinite(y)
         skipped = np.flatnonzero(~usable)
         if len(skipped):
-            x, y = x[usable], y[usable]
+            x = x[usable]
+            y = y[usable]
         if len(x) < 2:
             lost = f" ({len(skipped):,} more had no number for x or y)" if len(skipped) else ""
             raise InputError(
                 f"A line needs at least two points; {origin.name} gave {len(x)}{lost}."
             )
-        x_range, y_range = _checked_range(x, origin.x_name), _checked_range(y, origin.y_name)
+        x_range = _checked_range(x, origin.x_name)
+        y_range = _checked_range(y, origin.y_name)
         if x_range[0] == x_range[1]:
             raise InputError(
                 f"x is constant: every value of {origin.x_name} is {brief(x[0])}, "
                 "so there is no slope."
             )
-        lines = tuple(line_of(int(row)) for row in skipped[:SKIPPED_LINES_KEPT])
-        return cls(origin, (x, y), summarize(x, y), len(x), x_range, y_range, len(skipped), lines)
+        return cls(
+            origin=origin,
+            unedited=(x, y),
+            bowl=summarize(x, y),
+            count=len(x),
+            x_range=x_range,
+            y_range=y_range,
+            skipped_rows=len(skipped),
+            skipped_lines=tuple(line_of(int(row)) for row in skipped[:SKIPPED_LINES_KEPT]),
+        )
 
     def edited(self, edits: Edits) -> "Dataset":
         """The original points with these edits. It keeps no copy, as a drag makes hundreds."""
@@ -116,11 +129,15 @@ class Dataset:
         return _applied(self).numbers
 
     def point(self, number: int | None) -> tuple[float, float] | None:
-        rows = [] if number is None else np.flatnonzero(self.numbers == number).tolist()
-        return (float(self.x[rows[0]]), float(self.y[rows[0]])) if rows else None
+        """None if there is no point with that number."""
+        if number is None or number not in self.numbers:
+            return None
+        row = self.numbers.searchsorted(number)
+        return float(self.x[row]), float(self.y[row])
 
     @cached_property
     def variance_y(self) -> float:
+        """The part that no line explains, and the part that the best one does."""
         return self.bowl.lowest_mse + self.bowl.covariance * self.bowl.best_slope
 
     @cached_property
@@ -134,16 +151,22 @@ class Dataset:
     def printed(self, slope: float, intercept: float) -> tuple[str, str]:
         """A line with enough digits that whoever copies it predicts what it does."""
         usual = fixed(slope), fixed(intercept)
+        # Two lines are furthest apart at an end of the data.
         slope_slip = float(usual[0]) - slope
         intercept_slip = float(usual[1]) - intercept
         shift = max(abs(slope_slip * x + intercept_slip) for x in self.x_range)
-        error = PRINTED_WITHIN * self.spread_y
-        miss = max(abs(slope * x + intercept - self.bowl.mean_y) for x in self.x_range)
-        is_wild = miss > 1e4 * (self.y_range[1] - self.y_range[0] + self.spread_y)
-        if is_wild or shift <= error:  # nobody needs more digits of a line that has blown up
+        allowed = PRINTED_WITHIN * self.spread_y
+        if shift <= allowed or self._is_wild(slope, intercept):
             return usual
-        reach = max(map(abs, self.x_range))
-        return within(slope, error / 2 / reach), within(intercept, error / 2)
+        # The slope and the intercept may each use up half of what is allowed.
+        furthest_x = max(abs(x) for x in self.x_range)
+        return within(slope, allowed / 2 / furthest_x), within(intercept, allowed / 2)
+
+    def _is_wild(self, slope: float, intercept: float) -> bool:
+        """Nobody needs more digits of a line that has blown up."""
+        low, high = self.y_range
+        miss = max(abs(slope * x + intercept - self.bowl.mean_y) for x in self.x_range)
+        return miss > _WILD * (high - low + self.spread_y)
 
     def equation(self, slope: float, intercept: float) -> str:
         return equation(*self.printed(slope, intercept))
@@ -172,17 +195,21 @@ class EditedPoints(NamedTuple):
 @lru_cache(maxsize=4)
 def _applied(data: Dataset) -> EditedPoints:
     count = len(data.unedited[0])
-    highest_number = max([count, *(int(edit[0]) for edit in data.edits)])
-    points = np.full((2, highest_number), np.nan)  # NaN where there is no point
+    edited_numbers = [int(edit[0]) for edit in data.edits]
+    # A row for x and a row for y, with a column for each number. NaN is where there is no point.
+    points = np.full((2, max([count, *edited_numbers])), np.nan)
     points[:, :count] = data.unedited
-    for number, *point in data.edits:
-        points[:, int(number) - 1] = point or np.nan
-    kept = np.flatnonzero(~np.isnan(points[0]))
-    return EditedPoints(kept + 1, points[0, kept], points[1, kept])
+    for number, *x_and_y in data.edits:
+        is_deleted = not x_and_y
+        points[:, int(number) - 1] = np.nan if is_deleted else x_and_y
+    x, y = points
+    kept = np.flatnonzero(~np.isnan(x))
+    return EditedPoints(kept + 1, x[kept], y[kept])
 
 
 def _checked_range(values: Floats, name: str) -> Range:
-    low, high = float(values.min()), float(values.max())
+    low = float(values.min())
+    high = float(values.max())
     if max(-low, high) > LARGEST:
         raise InputError(f"{name} has values beyond ±{brief(LARGEST)}, too large to square.")
     if 0 < high - low < SMALLEST_RANGE:

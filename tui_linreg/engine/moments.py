@@ -51,7 +51,11 @@ class Bowl(NamedTuple):
 
     @property
     def moments(self) -> Moments:
-        return self[:5]
+        return self.mean_x, self.mean_y, self.variance_x, self.covariance, self.weight
+
+    @property
+    def mean_square_x(self) -> float:
+        return self.variance_x + self.mean_x * self.mean_x
 
     @property
     def lowest_cost(self) -> float:
@@ -76,24 +80,37 @@ class Bowl(NamedTuple):
 
 def summarize(x: Floats, y: Floats) -> Bowl:
     """Take the sums over the data. No BLAS is used, so every machine gets the same bits."""
-    mean_x, mean_y, root = float(x.mean()), float(y.mean()), sqrt(len(x))
+    mean_x = float(x.mean())
+    mean_y = float(y.mean())
+    root_n = sqrt(len(x))
 
     def deviations() -> Iterator[tuple[Floats, Floats]]:
-        """Over √n, so that a sum of products is an average and cannot overflow."""
+        """From the means, and over √n: a sum of their products is then an average."""
         for first in range(0, len(x), _PIECE):
             piece = slice(first, first + _PIECE)
-            yield (x[piece] - mean_x) / root, (y[piece] - mean_y) / root
+            yield (x[piece] - mean_x) / root_n, (y[piece] - mean_y) / root_n
 
-    sums = np.sum(
-        [(u.sum() / root, v.sum() / root, (u * u).sum(), (u * v).sum()) for u, v in deviations()],
-        axis=0,
-    ).tolist()
-    # Beside a large offset, the first means were rounded. These are what they missed.
-    slip_x, slip_y = sums[:2]
-    variance_x = sums[2] - slip_x * slip_x
-    covariance = sums[3] - slip_x * slip_y
-    slope = covariance / variance_x
-    slip = (slip_y - slope * slip_x) / root
-    lowest = sum(float(np.square(v - slope * u - slip).sum()) for u, v in deviations())
-    mean_x, mean_y = mean_x + slip_x, mean_y + slip_y
-    return Bowl(mean_x, mean_y, variance_x, covariance, 1.0, slope, mean_y, lowest)
+    sums_by_piece = []
+    for dx, dy in deviations():
+        sums = dx.sum() / root_n, dy.sum() / root_n, (dx * dx).sum(), (dx * dy).sum()
+        sums_by_piece.append(sums)
+    # Deviations should average to zero. Beside a large offset the means were rounded, so they
+    # average to what the means missed, and the other sums are corrected for that.
+    missed_x, missed_y, mean_dx_dx, mean_dx_dy = np.sum(sums_by_piece, axis=0).tolist()
+    variance_x = mean_dx_dx - missed_x * missed_x
+    covariance = mean_dx_dy - missed_x * missed_y
+    best_slope = covariance / variance_x
+
+    missed_height = (missed_y - best_slope * missed_x) / root_n
+    residuals_by_piece = (dy - best_slope * dx - missed_height for dx, dy in deviations())
+    lowest_mse = sum(float(np.square(residuals).sum()) for residuals in residuals_by_piece)
+    return Bowl(
+        mean_x=mean_x + missed_x,
+        mean_y=mean_y + missed_y,
+        variance_x=variance_x,
+        covariance=covariance,
+        weight=1.0,
+        best_slope=best_slope,
+        best_height=mean_y + missed_y,
+        lowest_mse=lowest_mse,
+    )

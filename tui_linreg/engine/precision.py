@@ -84,7 +84,7 @@ class Precision:
         """Whether the cost has stopped falling, as near to the minimum as rounding explains."""
         bowl = self._problem.bowl
         has_stopped = bowl.excess(*now) >= bowl.excess(*before)
-        return has_stopped & self.is_within(0, now, self._halts_within)
+        return has_stopped & self.is_within(share=0, line=now, rounding=self._halts_within)
 
     def is_nearly_at_minimum(self, line: Lines) -> Any:
         return self.is_within(10 * AT_MINIMUM, line, self._halts_within)
@@ -108,7 +108,8 @@ class Precision:
     @property
     def loses_digits(self) -> bool:
         """Whether rounding could halt plain descent short of the data, or of nine digits."""
-        miss = float(self._halts_within) / ROUNDING * self._grain
+        grains = float(self._halts_within) / ROUNDING
+        miss = grains * self._grain  # in the line's height, where descent would halt
         if self._problem.bowl.weight * miss * miss > self.negligible_excess:
             return True
         return any(

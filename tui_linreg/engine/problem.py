@@ -46,7 +46,9 @@ class Problem:
     @cached_property
     def minimum(self) -> tuple[float, float]:
         m, b = self.bowl.minimum
-        return m, self.exact_line[1] if self.hold == "b" else b
+        if self.hold == "b":  # working it out again could round it away from where it is held
+            _, b = self.exact_line
+        return m, b
 
     @cached_property
     def typical_cost(self) -> float:
@@ -65,6 +67,6 @@ def _best_line(bowl: Bowl, recipe: Recipe) -> tuple[float, float]:
     if recipe.hold == "m":
         return slope, bowl.mean_y - slope * bowl.mean_x
     if recipe.hold == "b":
-        mean_square = bowl.variance_x + bowl.mean_x * bowl.mean_x
-        return (bowl.covariance + bowl.mean_x * (bowl.mean_y - intercept)) / mean_square, intercept
+        mean_of_x_times_rise = bowl.covariance + bowl.mean_x * (bowl.mean_y - intercept)
+        return mean_of_x_times_rise / bowl.mean_square_x, intercept  # mean(x·(y − b)) / mean(x²)
     return bowl.minimum

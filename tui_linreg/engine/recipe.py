@@ -20,6 +20,8 @@ from .optimizers import OPTIMIZERS, Optimizer, Tuning
 from .recording import Recording
 from .schedules import FORMS, Schedule, parse_schedule
 
+NamedValues = tuple[tuple[str, Any], ...]  # a dictionary's items, which unlike it cannot change
+
 
 class Cost(NamedTuple):
     symbol: str
@@ -33,10 +35,10 @@ class Cost(NamedTuple):
 
 
 COSTS = {
-    "mse": Cost("MSE", "MSE", 1.0, False),
-    "half-mse": Cost("J", "J=MSE/2", 0.5, False),
-    "sse": Cost("SSE", "SSE", 1.0, True),
-    "half-sse": Cost("J", "J=SSE/2", 0.5, True),
+    "mse": Cost("MSE", "MSE", share=1.0, is_summed=False),
+    "half-mse": Cost("J", "J=MSE/2", share=0.5, is_summed=False),
+    "sse": Cost("SSE", "SSE", share=1.0, is_summed=True),
+    "half-sse": Cost("J", "J=SSE/2", share=0.5, is_summed=True),
 }
 STOP_RULES = {"mse": "{}", "change": "the change in {}", "gradient": "the gradient's length"}
 
@@ -45,7 +47,7 @@ class Change(NamedTuple):
     """New values, by the name of their setting, that apply from a step on."""
 
     step: int
-    values: tuple[tuple[str, Any], ...]
+    values: NamedValues
 
 
 @dataclass(frozen=True)
@@ -139,9 +141,7 @@ class Recipe:
     schedule: Schedule = setting(  # noqa: RUF009  (it returns a field)
         Schedule(), "schedule", f"how α shrinks: {FORMS}", parse_schedule, group="Method"
     )
-    tuned: tuple[
-        tuple[str, Any], ...
-    ] = ()  # the optimizers' own settings, if not at their defaults
+    tuned: NamedValues = ()  # the optimizers' own settings, if not at their defaults
     edits: Edits = ()
     changes: tuple[Change, ...] = ()
     recording: Recording | None = None  # someone else's steps, which are replayed in place of ours

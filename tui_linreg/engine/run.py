@@ -39,7 +39,7 @@ class Run:
         self._checkpoints = Checkpoints()
 
         start = self.position(0)
-        if not isfinite(start.mse + start.m_gradient + start.intercept):
+        if not all(map(isfinite, (start.mse, start.m_gradient, start.intercept))):
             raise InputError("The starting line is so far from the data that its cost overflows.")
         self._judge_last_step()
 
@@ -149,10 +149,8 @@ class Run:
         self._keep_checkpoint_if_due()
         walk = phase.walk(here, count, self.line(here), self._memory)
         path = np.frombuffer(pack(f"{len(walk.path)}d", *walk.path))  # twice as quick as np.array
-        m = path[0::2]
-        b = path[1::2]
 
-        if found := phase.rules.first_ending(now=(m[1:], b[1:]), before=(m[:-1], b[:-1])):
+        if found := _first_ending(phase, path):
             updates_before, self.ending = found
             # A step that overflows is not kept, so that every number of a run is finite.
             count = updates_before if self.ending is Ending.OVERFLOW else updates_before + 1
@@ -186,8 +184,7 @@ class Run:
         last = self.last_step
         phase = self.phase
         before = self.line(last - 1) if last > 0 else (nan, nan)
-        m, b = np.array([before, self.line(last)]).T
-        if found := phase.rules.first_ending(now=(m[1:], b[1:]), before=(m[:1], b[:1])):
+        if found := _first_ending(phase, np.array([*before, *self.line(last)])):
             _, self.ending = found
         elif last < phase.recipe.length:
             self.ending = Ending.NONE
@@ -195,3 +192,10 @@ class Run:
             self.ending = Ending.COMPLETED
         else:
             self.ending = Ending(int(phase.rules.ending_at_the_limit(self.position(last).excess)))
+
+
+def _first_ending(phase: Phase, path: Floats) -> tuple[int, Ending] | None:
+    """Judge each line of a path m, b, m, b, … beside the one before it."""
+    m = path[0::2]
+    b = path[1::2]
+    return phase.rules.first_ending(now=(m[1:], b[1:]), before=(m[:-1], b[:-1]))

@@ -19,8 +19,10 @@ class Scaling(NamedTuple):
         if not recipe.standardize:
             return cls()
         if recipe.hold == "b":
-            return cls(0.0, bowl.variance_x + bowl.mean_x * bowl.mean_x)
-        return cls(bowl.mean_x, 1.0 if recipe.hold == "m" else bowl.variance_x)
+            return cls(variance=bowl.mean_square_x)
+        if recipe.hold == "m":
+            return cls(centre=bowl.mean_x)
+        return cls(bowl.mean_x, bowl.variance_x)
 
     @property
     def spread(self) -> float:
@@ -35,6 +37,7 @@ class Scaling(NamedTuple):
         return (x - self.centre) / self.spread
 
     def to_line(self, m: Value, b: Value) -> tuple[Value, Value]:
+        """From m′ and b′ to the slope and intercept in the data's units."""
         slope = m / self.spread
         return slope, b - slope * self.centre
 

@@ -35,17 +35,24 @@ class Schedule:
         return repeat(rate, len(updates))
 
     def __str__(self) -> str:
-        return f"{self.kind}:{','.join(map(exact, self.numbers))}".rstrip(":")
+        if not self.numbers:
+            return self.kind
+        numbers = ",".join(exact(number) for number in self.numbers)
+        return f"{self.kind}:{numbers}"
 
 
 def parse_schedule(value: Any, name: str) -> Schedule:
     kind, _, rest = str(value).strip().lower().partition(":")
     parts = listed(rest)
-    if len(parts) != {"constant": 0, "inverse": 1, "step": 2, "cosine": 0}.get(kind):
+    if kind in ("constant", "cosine") and not parts:
+        return Schedule(kind)
+    if kind == "inverse" and len(parts) == 1:
+        decay = positive(parts[0], "D in inverse:D")
+        return Schedule(kind, (decay,))
+    if kind != "step" or len(parts) != 2:
         raise InputError(f"{name} must be {FORMS}, not {quoted(str(value))}.")
-    if kind != "step":
-        return Schedule(kind, tuple(positive(part, "D in inverse:D") for part in parts))
-    every, factor = whole(1)(parts[0], "N in step:N,F"), positive(parts[1], "F in step:N,F")
+    every = whole(1)(parts[0], "N in step:N,F")
+    factor = positive(parts[1], "F in step:N,F")
     if factor > 1:
         raise InputError(f"F in step:N,F shrinks α, so it must be at most 1, not {exact(factor)}.")
     return Schedule(kind, (every, factor))

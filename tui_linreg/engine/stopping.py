@@ -138,6 +138,7 @@ class StoppingRules:
         m_gradient, b_gradient = bowl.gradient(*line)
         slope, intercept = self.problem.scaling.to_line(*line)
         cost_or_mse = excess / min(bowl.weight, 1)  # whichever is larger
+        # A sum is infinite, or NaN, if any of its terms is.
         return ~np.isfinite(cost_or_mse + m_gradient + b_gradient + slope + intercept)
 
 

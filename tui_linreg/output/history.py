@@ -16,7 +16,7 @@ from ..engine.run import Run
 from ..progress import Progress
 
 Columns = dict[str, NDArray[Any]]
-_BATCH = 2000
+_ROWS_AT_ONCE = 2000
 _HEADER = re.compile(
     rb"step,lr,m,b,(grad_m,grad_b|m_std,b_std,grad_m_std,grad_b_std),mse(,cost)?"
     rb"(,optimizer,batch_size,schedule,epoch)?(,edited_points)?\r?\n"
@@ -32,9 +32,9 @@ def history_columns(run: Run, first: int, end: int, beside: list[Run] | None = N
     runs = beside or [run]
     shows_method = any(not one.is_plain and not one.phase.is_recorded for one in runs)
     shows_edits = any(phase.data.edits for one in runs for phase in one.phases)
-    edges = [first, *(start for start in run.phase_starts if first < start < end), end]
-    parts = []
-    for low, high in pairwise(edges):
+    changes = [start for start in run.phase_starts if first < start < end]
+    parts = []  # one for each phase
+    for low, high in pairwise([first, *changes, end]):
         phase = run.phase_at(low)
         steps = np.arange(low, high)
         columns = _path_columns(run, phase, steps)
@@ -78,8 +78,8 @@ def history_csv(runs: list[Run], progress: Progress) -> Iterator[bytes]:
     done = 0
     yield ",".join(history_columns(runs[0], 0, 1, runs)).encode() + b"\n"
     for run in runs:
-        for first in range(0, run.last_step + 1, _BATCH):
-            end = min(first + _BATCH, run.last_step + 1)
+        for first in range(0, run.last_step + 1, _ROWS_AT_ONCE):
+            end = min(first + _ROWS_AT_ONCE, run.last_step + 1)
             done += end - first
             progress(done / total)
             yield _rows(list(history_columns(run, first, end, runs).values()))
@@ -89,25 +89,37 @@ def points_csv(data: Dataset) -> Iterator[bytes]:
     header = io.StringIO()
     if data.edits:
         header.write(f"# {data.edit_notice}\n")
-    # A spreadsheet would run a name that starts as a formula does.
-    names = (data.origin.x_name, data.origin.y_name)
-    csv.writer(header, lineterminator="\n").writerow(re.sub(r"^(?=[-=+@#])", "'", n) for n in names)
+    names = [_as_plain_text(data.origin.x_name), _as_plain_text(data.origin.y_name)]
+    csv.writer(header, lineterminator="\n").writerow(names)
     yield header.getvalue().encode()
-    for first in range(0, data.count, _BATCH):
-        yield _rows([values[first : first + _BATCH] for values in (data.x, data.y)])
+    for first in range(0, data.count, _ROWS_AT_ONCE):
+        piece = slice(first, first + _ROWS_AT_ONCE)
+        yield _rows([data.x[piece], data.y[piece]])
+
+
+def _as_plain_text(name: str) -> str:
+    """A spreadsheet would run a name that starts as a formula does, and # starts a comment."""
+    return f"'{name}" if name.startswith(("-", "=", "+", "@", "#")) else name
 
 
 def _rows(columns: list[NDArray[Any]]) -> bytes:
-    return b"\n".join(map(b",".join, zip(*map(_cells, columns), strict=True))) + b"\n"
+    cells_by_column = [_cells(column) for column in columns]
+    cells_by_row = zip(*cells_by_column, strict=True)
+    lines = map(b",".join, cells_by_row)
+    return b"\n".join(lines) + b"\n"
+
+
+def _quoted_if_need_be(text: str) -> str:
+    return f'"{text}"' if "," in text else text
 
 
 def _cells(column: NDArray[Any]) -> list[bytes]:
     import orjson  # it writes floats, as short as they read back exactly, far faster than repr
 
     if column.dtype.kind == "U":
-        return [(f'"{text}"' if "," in text else text).encode() for text in column.tolist()]
+        return [_quoted_if_need_be(text).encode() for text in column.tolist()]
     # Its NumPy mode can crash the process if a signal interrupts its first use.
-    text = orjson.dumps(column.tolist())[1:-1]
+    text = orjson.dumps(column.tolist()).strip(b"[]")
     if np.isnan(column).any():  # an α that is not known is an empty cell
         text = text.replace(b"null", b"")
     return text.split(b",")

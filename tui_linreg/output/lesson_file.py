@@ -78,5 +78,6 @@ def _value(value: Any, unset: str) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(_value(item, unset) for item in value)}]"
     if isinstance(value, int | float):
-        return repr(value).lower()
-    return json.dumps(unset if value is None else str(value), ensure_ascii=False)
+        return repr(value).lower()  # TOML writes True as true
+    text = unset if value is None else str(value)
+    return json.dumps(text, ensure_ascii=False)  # it quotes and escapes as TOML does

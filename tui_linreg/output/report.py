@@ -152,7 +152,9 @@ def _advice(session: Session, spell: Spelling, can_wait: bool) -> list[str]:
 
 def _race_report(session: Session) -> list[str]:
     rows = [_racer_row(session, run) for run in session.runs]
-    lines = aligned([list(rows[0]), *(list(row.values()) for row in rows)])
+    header = list(rows[0].keys())
+    cells = [list(row.values()) for row in rows]
+    lines = aligned([header, *cells])
     if any(row["slope"].startswith("(") for row in rows):
         lines.append("Values in brackets are where a run got to, not the answer.")
 

@@ -44,14 +44,15 @@ def _result(session: Session, run: Run) -> dict[str, Any]:
 
 def _settings(session: Session, phase: Phase) -> dict[str, Any]:
     recipe = phase.recipe
-    method = {
-        "optimizer": recipe.optimizer,
-        **{name: getattr(recipe.tuning, name, None) for name in OPTIMIZER_SETTINGS},
-        "batch_size": recipe.batch_size,
-        "shuffle": recipe.shuffle if phase.batches else None,
-        "seed": phase.batches.seed if phase.batches else None,
-        "schedule": str(recipe.schedule),
-    }
+    method: dict[str, Any] = {"optimizer": recipe.optimizer}
+    for name in OPTIMIZER_SETTINGS:
+        method[name] = getattr(recipe.tuning, name, None)  # None if it is another optimizer's
+    method["batch_size"] = recipe.batch_size
+    method["shuffle"] = recipe.shuffle if phase.batches else None
+    method["seed"] = phase.batches.seed if phase.batches else None
+    method["schedule"] = str(recipe.schedule)
+    if phase.is_recorded:  # we do not know how those steps were taken
+        method = dict.fromkeys(method, None)
     return {
         "lr": phase.rate_at(0) if phase.is_recorded else recipe.lr,
         "why_lr": session.reasons.rate or None,
@@ -59,7 +60,7 @@ def _settings(session: Session, phase: Phase) -> dict[str, Any]:
         "stop": None if phase.is_recorded else recipe.stop,
         "cost_function": recipe.cost,
         "hold": recipe.hold,
-        **(dict.fromkeys(method) if phase.is_recorded else method),
+        **method,
         "standardized": recipe.standardize,
         "why_standardized": session.reasons.standardized or None,
     }

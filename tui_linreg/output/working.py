@@ -24,7 +24,10 @@ class Sums(NamedTuple):
 def forward_pass(step: Step, part: slice) -> tuple[list[int], list[list[float]]]:
     """The numbers of some of the step's points, and for each: x, y, ŷ and the terms of the sums."""
     data = step.phase.data
-    rows = np.arange(*part.indices(data.count)) if step.batch is None else step.batch[part]
+    if step.batch is None:
+        rows = np.array(range(data.count)[part], np.int64)
+    else:
+        rows = step.batch[part]
     x = step.phase.problem.scaling.z(data.x[rows])
     y = data.y[rows]
     error = residuals(x, y, *step.line)
@@ -76,7 +79,9 @@ def _sums(step: Step) -> Sums:
 def _cost(step: Step, sums: Sums) -> str:
     cost = step.phase.recipe.cost_function
     name = cost.symbol if step.batch is None else f"batch's {cost.symbol}"
-    divisor = (1 if cost.is_summed else _count(step)) / cost.share
+    divisor = 1 / cost.share
+    if not cost.is_summed:
+        divisor *= _count(step)
     if divisor == 1:
         return f"{name} = {_number(sums.squares)}"
     return f"{name} = {_number(sums.squares)} / {divisor:.0f} = {_number(sums.squares / divisor)}"
@@ -125,8 +130,12 @@ def _steering(step: Step, which: int) -> list[str]:
     }
     operands = {name: _operands(value) for name, value in values.items()}
     operands["d"] = _number(step.direction[which])
-    lines = [text.format(**operands) for text in recipe.method.working]
-    return [re.sub(r"= \((\S+)\)$", r"= \1", line) for line in lines]  # a result needs no brackets
+    return [_with_a_bare_result(text.format(**operands)) for text in recipe.method.working]
+
+
+def _with_a_bare_result(equation: str) -> str:
+    """A negative number needs brackets in a sum, but not alone after the last =."""
+    return re.sub(r"= \((\S+)\)$", r"= \1", equation)
 
 
 def _operands(value: Any) -> Any:

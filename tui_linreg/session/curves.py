@@ -25,6 +25,7 @@ _STEPS_AT_ONCE = 1 << 17
 
 
 def _spread_out_steps() -> Indices:
+    """Every step at first, and then pairs of an even step and the next, ever further apart."""
     even = 2 * np.geomspace(EVERY_STEP_UNTIL / 2, MAX_STEPS / 2, 150).astype(np.int64)
     return np.concatenate([np.arange(EVERY_STEP_UNTIL), even, even + 1])
 
@@ -89,7 +90,8 @@ def _steps_to_draw(run: Run, until: int) -> Indices:
     if not run.is_plain:
         parts.append(_extremes.setdefault(run, _Extremes()).of(run))
     steps = np.sort(np.concatenate(parts))
-    is_new = np.append(True, steps[1:] != steps[:-1])  # np.unique is slow to import
+    # Drop the repeats. np.unique would do it, but imports a slow module on first use.
+    is_new = np.append(True, steps[1:] != steps[:-1])
     return np.asarray(steps[is_new & (steps <= until)])
 
 
@@ -124,7 +126,8 @@ class _Extremes:
 
     def _join_neighbours(self, run: Run) -> None:
         pairs = len(self._found) // 2
-        self._found = _lowest_and_highest(run, self._found[: 2 * pairs].reshape(pairs, 4))
+        four_to_a_row = self._found[: 2 * pairs].reshape(pairs, 4)
+        self._found = _lowest_and_highest(run, four_to_a_row)
         self._length *= 2
 
     def _look_further(self, run: Run) -> None:

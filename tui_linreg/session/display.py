@@ -21,11 +21,14 @@ PANES = {  # in the order of their keys, from 1
     "slices": "slices",
     "rates": "map of α",
 }
+_PANES_BY_KEY = {str(number): name for number, name in enumerate(PANES, 1)}
 
 
 def _speed(value: Any, name: str) -> float:
+    if value in ("max", "inf", inf):
+        return inf
     try:
-        return inf if value in ("max", "inf", inf) else positive(value, name)
+        return positive(value, name)
     except InputError:
         message = f"{name} must be auto, max or steps a second, not {quoted(str(value))}."
         raise InputError(message) from None
@@ -54,7 +57,7 @@ class Display:
         "mb",
         "notation",
         "call the parameters m and b, w and b, or θ₁ and θ₀",
-        choices=(*NOTATIONS,),
+        choices=tuple(NOTATIONS),
     )
     title: str | None = setting(None, "title", "a title for the fit", words, metavar="TEXT")
     x_label: str | None = setting(None, "x label", "a name for the x axis", words, metavar="TEXT")
@@ -63,7 +66,7 @@ class Display:
         None,
         "cost scale",
         "the cost chart's axis; above-minimum is the log of the cost minus its lowest",
-        choices=(*COST_SCALES,),
+        choices=tuple(COST_SCALES),
         unset="auto",
     )
     residuals: bool = setting(False, "residuals", "join each point to the line", switch)
@@ -78,8 +81,8 @@ class Display:
         None,
         "pane",
         "the pane that fills the screen",
-        one_of(PANES, **{str(number): name for number, name in enumerate(PANES, 1)}),
-        choices=(*PANES,),
+        one_of(PANES, **_PANES_BY_KEY),
+        choices=tuple(PANES),
         unset="all",
         group="Screen",
     )

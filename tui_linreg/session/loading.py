@@ -44,7 +44,8 @@ class Request:
         if lesson:
             settings = overridden(lesson.options, settings)
             if source is None:
-                points, reading = lesson.points, lesson.reading | reading
+                points = lesson.points
+                reading = lesson.reading | reading
             else:  # they belong to the lesson's own points
                 settings.pop("edits", None)
                 settings.pop("changes", None)
@@ -54,8 +55,12 @@ class Request:
 
     def inputs(self) -> list[os.stat_result]:
         """The files that it reads, so that no output replaces them."""
-        found = self.source.identity() if isinstance(self.source, Source) else []
-        return found + (Source(str(self.lesson.path)).identity() if self.lesson else [])
+        found = []
+        if isinstance(self.source, Source):
+            found += self.source.identity()
+        if self.lesson:
+            found += Source(str(self.lesson.path)).identity()
+        return found
 
     def read(self, progress: Progress) -> Dataset:
         if isinstance(self.source, Dataset):

@@ -16,6 +16,7 @@ RACE_MULTIPLES = (0.1, 0.3, 1, 3)  # of α itself, where there is no such limit
 def next_rate(rate: float, up: bool) -> float:
     decade = floor(log10(rate))
     powers = decade - 1, decade, decade + 1
+    # Read from text, since 1.2 * 10**-3 is not quite the 0.0012 that one would type.
     near = [float(f"{value}e{power}") for power in powers for value in ROUND_VALUES]
     if up:
         return min((value for value in near if rate < value < inf), default=rate)
@@ -41,7 +42,10 @@ def next_tolerance(phase: Phase, up: bool) -> float | None:
     least, most = _useful_distances(phase)
     distance = max(0.0, (phase.recipe.tol or 0.0) - base)
     while True:
-        distance = max(distance * 10, least) if up else min(distance / 10, most)
+        if up:
+            distance = max(distance * 10, least)
+        else:
+            distance = min(distance / 10, most)
         distance = rounded(distance, 5)
         if distance < least:
             return None

@@ -53,11 +53,7 @@ class Plan:
         if recording := values.get("recording"):
             values |= {"start": recording.start, "steps": recording.last_step}
         racers = len(values[self.varied]) if self.varied else 1
-        recipes = []
-        for racer in range(racers):
-            own = {name: value[racer] for name, value in values.items() if isinstance(value, list)}
-            recipes.append(Recipe().but(**values | own))
-        return recipes
+        return [Recipe().but(**_for_one_racer(values, racer)) for racer in range(racers)]
 
     def settle(self, data: Dataset) -> Work[tuple[list[Recipe], Reasons]]:
         """The recipes for this data, and the reasons for whatever we chose."""
@@ -111,6 +107,14 @@ def overridden(options: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict
     return kept | dict(overrides)
 
 
+def _for_one_racer(values: Mapping[str, Any], racer: int) -> dict[str, Any]:
+    """A list has a value for each racer. They share any other value."""
+    own = {}
+    for name, value in values.items():
+        own[name] = value[racer] if isinstance(value, list) else value
+    return own
+
+
 def _idle_settings(recipes: list[Recipe]) -> set[str]:
     """Those that have no effect on these runs."""
     idle = set(OPTIMIZER_SETTINGS)
@@ -153,10 +157,11 @@ def _varied_setting(given: Mapping[str, Any], spell: Callable[[str], str]) -> st
     lists = _listed_in(given)
     if not lists:
         return ""
-    varied, *others = [name for name in lists if name != "lr"] or ["lr"]
+    besides_lr = [name for name in lists if name != "lr"]
+    varied = besides_lr[0] if besides_lr else "lr"
     racers = len(given[varied])
-    if others:
-        both = f"both {spell(varied)} and {spell(others[0])}"
+    if len(besides_lr) > 1:
+        both = f"both {spell(varied)} and {spell(besides_lr[1])}"
         raise InputError(f"A race varies one setting, but {both} have lists.")
     if "lr" in lists and len(given["lr"]) != racers:
         raise InputError(

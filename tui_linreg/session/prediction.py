@@ -30,6 +30,8 @@ def height_at(phase: Phase, line: Pair, x: Value) -> Value:
 
 def predictions(phase: Phase, line: Pair, wanted: list[tuple[str, float]]) -> list[Prediction]:
     low, high = phase.data.x_range
-    return [
-        Prediction(text, x, height_at(phase, line, x), not low <= x <= high) for text, x in wanted
-    ]
+    found = []
+    for text, x in wanted:
+        is_inside = low <= x <= high
+        found.append(Prediction(text, x, height_at(phase, line, x), is_extrapolated=not is_inside))
+    return found

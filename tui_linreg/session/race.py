@@ -1,6 +1,6 @@
 """Runs that are watched side by side, on one clock. A single run is a race of one."""
 
-from math import inf, prod
+from math import inf, lcm
 
 from ..analysis.forecast import forecast
 from ..engine.dataset import Dataset
@@ -14,7 +14,8 @@ class Race:
     def __init__(self, runs: list[Run], varied: str = "", step: int = 0) -> None:
         self.runs = runs
         self.varied = varied  # the setting in which they differ
-        self._ticks_per_epoch = prod({_steps_per_epoch(run) for run in runs})
+        # Each run's number of steps in an epoch divides this, so each step takes whole ticks.
+        self._ticks_per_epoch = lcm(*(_steps_per_epoch(run) for run in runs))
         self._favourite = max(runs, key=_expected_length) if varied else runs[0]
         self.select(step, runs[0])
 

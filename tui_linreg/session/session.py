@@ -108,10 +108,12 @@ class Session:
 
     @property
     def current(self) -> Step:
+        """Every pane asks for it, so it is worked out once."""
         known = self._current
-        if known is None or known.number != self.step or known.phase is not self.phase:
-            known = self._current = self.run.step(self.step, self.phase)
-        return known
+        if known and known.number == self.step and known.phase is self.phase:
+            return known
+        self._current = self.run.step(self.step, self.phase)
+        return self._current
 
     @property
     def names(self) -> tuple[str, str]:
