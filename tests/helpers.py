@@ -6,7 +6,7 @@ import shlex
 
 import numpy as np
 
-from tui_linreg.cli.main import request_of
+from tui_linreg.cli.inputs import request_of
 from tui_linreg.cli.options import parse_options
 from tui_linreg.engine.dataset import Dataset
 from tui_linreg.engine.optimizers import OPTIMIZERS

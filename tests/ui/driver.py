@@ -9,14 +9,14 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
-from tests.helpers import cell_by_ticks
+from tests.helpers import cell_by_ticks, think
 from tui_linreg.cli.checks import with_log
-from tui_linreg.cli.headless import Outputs
-from tui_linreg.cli.main import request_of
+from tui_linreg.cli.inputs import request_of
 from tui_linreg.cli.options import parse_options
-from tui_linreg.session.foresight import Thought
+from tui_linreg.cli.outputs import Outputs
 from tui_linreg.ui.app import LinregApp
 from tui_linreg.ui.jobs import Job
+from tui_linreg.ui.keys import do
 
 LARGE, LECTURE, SMALL = (160, 48), (100, 30), (80, 24)
 LEFT, RIGHT = 1, 3
@@ -59,14 +59,12 @@ class Driver:
 
     async def act(self, *action):
         """As the palette does."""
-        await self.app.act(action)
+        await self.app.act(do(*action))
         await self.settle()
 
     async def look_ahead(self):
         """Do now what the player would do between frames."""
-        session = self.app.session
-        while session.look_ahead(session.display.pane == "rates") is not Thought.IDLE:
-            pass
+        think(self.app.session, self.app.session.display.pane == "rates")
         self.app.dashboard.show()
         await self.settle()
 
@@ -77,7 +75,7 @@ class Driver:
         size = Size(width, height)
         self.app._driver._size = size
         await self.send(events.Resize(size, size))
-        await self.wait_for(lambda: self.app.screen.size == size)
+        await self.wait_for(lambda: self.app.screen.outer_size == size)
         await self.settle()
 
     async def wait_for(self, condition, wanted="It"):

@@ -24,7 +24,7 @@ async def test_every_key_calls_something():
     async with opened() as ui:
         for key in KEYS:
             target = ui.app.controls
-            for name in key.call[0].split("."):
+            for name in key.action.path.split("."):
                 target = getattr(target, name)
             assert callable(target)
 

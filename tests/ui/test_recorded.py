@@ -23,7 +23,7 @@ def opened_recording(folder, name, rate=None):
 
 def was_refused(ui):
     """And forget it, so that each key must answer for itself."""
-    messages = [notice.message for notice in ui.app._notifications]
+    messages = ui.notices
     ui.app.clear_notifications()
     return any(REFUSAL in message for message in messages)
 
@@ -54,9 +54,9 @@ async def test_every_key_works_or_says_why_not(folder, name, rate):
             if key.label in (".", "q"):  # these leave the run
                 continue
             if key.names:
-                await ui.press(key.names.split(",")[0])
+                await ui.press(key.names[0])
             else:
-                await ui.app.controls.act(key.call)
+                await ui.app.act(key.action)
             if key.label in changes_the_run or key.description == "Race the optimizers":
                 await ui.wait_for(lambda: was_refused(ui), f"A refusal of {key}")
             assert not was_refused(ui), key

@@ -2,79 +2,114 @@
 
 import glob
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..checking import MAX_BYTES, Verdict, check_log
 from ..checking.viewing import session_for
 from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..formatting import aligned, printable
-from ..output.command import command_for
+from ..output.command import MOST_TYPED_POINTS, command_for
 from ..progress import Progress, progress_line, unwatched
 from ..reading.source import decode
 from ..session.loading import Request
 from ..session.plan import Plan
 from ..session.session import Session
-from .headless import BAD_INPUT, Outputs, complain, print_json, source_at
+from .console import BAD_INPUT, FAILURE, SUCCESS, complain, print_json
+from .inputs import source_at
+from .outputs import Outputs
+
+_UNREADABLE = "unreadable"
+
+
+class LogFile(NamedTuple):
+    name: str
+    text: str
+    identity: list[os.stat_result]  # so that no output replaces it
+
+
+class CheckedLog(NamedTuple):
+    name: str
+    verdict: Verdict
+    command: str | None = None  # for the right run
+
+    @property
+    def report(self) -> str:
+        if self.command is None:
+            return str(self.verdict)
+        return f"{self.verdict}\nThe right run: {self.command}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {"log": self.name} | self.verdict.to_dict() | {"command": self.command}
+
+    def as_session(self, data: Dataset, plan: Plan) -> Session:
+        return session_for(data, plan, self.verdict, _title(self.name), self.report)
 
 
 def expanded(names: list[str]) -> list[str]:
     """Windows shells leave a pattern such as *.txt to the program."""
-    return [
-        path
-        for name in names
-        for path in (sorted(glob.glob(name)) if not os.path.lexists(name) else []) or [name]  # noqa: PTH207
-    ]
+    paths = []
+    for name in names:
+        matches = [] if os.path.lexists(name) else sorted(glob.glob(name))  # noqa: PTH207
+        paths += matches or [name]
+    return paths
 
 
-def run_checks(request: Request, names: list[str], outputs: Outputs) -> int:
-    with progress_line("Reading") as progress:
-        data = request.read(progress)
-    if len(names) == 1:
-        text, inputs = _read(names[0], outputs)
-        verdict, report = _checked(request, data, names[0], text)
-        if outputs.history or outputs.figure or outputs.plot:
-            session = session_for(data, request.plan, verdict, _title(names[0]), report)
-            session.finish()
-            outputs.save(session, request.inputs() + inputs)
-        if outputs.json:
-            print_json([_as_json(request, names[0], verdict)], as_list=False)
-        else:
-            print(report)
-        if outputs.plot:
-            outputs.print_charts(session)
-        return int(not verdict.is_right)
+def check_one(request: Request, name: str, outputs: Outputs) -> int:
+    data = _read_data(request)
+    log = _read_log(name, outputs)
+    checked = _checked(request, data, log)
+    session = None
+    if outputs.history or outputs.figure or outputs.plot:
+        session = checked.as_session(data, request.plan)
+        session.finish()
+        outputs.save(session, request.inputs() + log.identity)
+    if outputs.json:
+        print_json(checked.as_json())
+    else:
+        print(checked.report)
+    if session:
+        outputs.print_charts(session)
+    return SUCCESS if checked.verdict.is_right else FAILURE
 
+
+def check_several(request: Request, names: list[str], outputs: Outputs) -> int:
+    """A log that cannot be read does not stop the rest."""
+    data = _read_data(request)
     outputs.refuse_several("log")
     if request.plan.varied:
         raise InputError("A log is checked against one run, so give no list of values.")
-    results, failures = [], []
+    results = []
     with progress_line("Checking") as progress:
         for number, name in enumerate(names):
             progress(number / len(names))
             try:
-                verdict = _checked(request, data, name, _read(name, outputs)[0])[0]
+                results.append(_checked(request, data, _read_log(name, outputs)))
             except InputError as error:
-                verdict = Verdict("unreadable", str(error))
-                failures.append(verdict.message)
-            results.append((name, verdict))
+                results.append(CheckedLog(name, Verdict(_UNREADABLE, str(error))))
     if outputs.json:
-        print_json([_as_json(request, name, verdict) for name, verdict in results], as_list=True)
+        print_json([checked.as_json() for checked in results])
     else:
         print(_table(results))
-    for message in failures:
-        complain(message)
-    return BAD_INPUT if failures else int(any(not one.is_right for _, one in results))
+
+    verdicts = [checked.verdict for checked in results]
+    unreadable = [verdict for verdict in verdicts if verdict.verdict == _UNREADABLE]
+    for verdict in unreadable:
+        complain(verdict.message)
+    if unreadable:
+        return BAD_INPUT
+    return SUCCESS if all(verdict.is_right for verdict in verdicts) else FAILURE
 
 
 def with_log(request: Request, name: str, outputs: Outputs) -> Request:
     """The request, made to open on the log's first wrong step."""
-    text, _ = _read(name, outputs)
+    log = _read_log(name, outputs)
 
     def begin(data: Dataset, plan: Plan, progress: Progress) -> Session:
-        verdict, report = _checked(request, data, name, text)
-        return session_for(data, plan, verdict, _title(name), report)
+        return _checked(request, data, log).as_session(data, plan)
 
     return replace(request, begin=begin)
 
@@ -83,52 +118,62 @@ def _title(name: str) -> str:
     return "The log" if name == "-" else printable(name)
 
 
-def _read(name: str, outputs: Outputs) -> tuple[str, list[os.stat_result]]:
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Put the log's name before any error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{_title(name)}: {error}") from error
+
+
+def _read_data(request: Request) -> Dataset:
+    with progress_line("Reading") as progress:
+        return request.read(progress)
+
+
+def _read_log(name: str, outputs: Outputs) -> LogFile:
     source = source_at(name)
     outputs.check(source.identity())
-    try:
+    with _blaming(name):
         text = decode(source.read(unwatched, MAX_BYTES))
-    except InputError as error:
-        raise InputError(f"{_title(name)}: {error}") from error
-    if not text.strip() or "\0" in text[:4096]:
-        raise InputError(f"{_title(name)}: the log is {'not text' if text.strip() else 'empty'}.")
-    return text, source.identity()
+        if not text.strip():
+            raise InputError("the log is empty.")
+        if "\0" in text[:4096]:
+            raise InputError("the log is not text.")
+    return LogFile(name, text, source.identity())
 
 
-def _checked(request: Request, data: Dataset, name: str, text: str) -> tuple[Verdict, str]:
-    try:
-        verdict = check_log(data, text, request.plan)
-    except InputError as error:
-        raise InputError(f"{_title(name)}: {error}") from error
-    command = _command(request, verdict)
-    return verdict, f"{verdict}" + (f"\nThe right run: {command}" if command else "")
+def _checked(request: Request, data: Dataset, log: LogFile) -> CheckedLog:
+    with _blaming(log.name):
+        verdict = check_log(data, log.text, request.plan)
+    return CheckedLog(log.name, verdict, _command(request, verdict))
 
 
 def _command(request: Request, verdict: Verdict) -> str | None:
-    if verdict.options is None:
+    options, reference = verdict.options, verdict.reference
+    if options is None:
         return None
-    if (
-        verdict.reference
-        and not verdict.options.get("standardize")
-        and verdict.reference.scaler.name
-    ):
-        if verdict.reference.data.count > 200:
-            return command_for(request, verdict.options) + "  # on the data, scaled in that way"
-        return command_for(Request(request.plan, verdict.reference.data), verdict.options)
-    return command_for(request, verdict.options)
+    if reference is None or not reference.scaler.name or options.get("standardize"):
+        return command_for(request, options)
+    # The learner scaled the data in a way that we have no option for.
+    if reference.data.count > MOST_TYPED_POINTS:
+        return command_for(request, options) + "  # on the data, scaled in that way"
+    return command_for(Request(request.plan, reference.data), options)
 
 
-def _as_json(request: Request, name: str, verdict: Verdict) -> dict[str, Any]:
-    return {"log": name} | verdict.to_dict() | {"command": _command(request, verdict)}
-
-
-def _table(results: list[tuple[str, Verdict]]) -> str:
+def _table(results: list[CheckedLog]) -> str:
     rows = [("log", "verdict", "step", "why")]
-    for name, verdict in results:
+    for name, verdict, _ in results:
         step = "" if verdict.first_wrong_step is None else str(verdict.first_wrong_step)
-        is_plain = verdict.is_right and verdict.convention
-        why = ", ".join(verdict.faults) or (
-            verdict.convention if is_plain else verdict.message.split(". ")[0]
-        )
-        rows.append((printable(name), verdict.verdict, step, str(why)))
+        rows.append((printable(name), verdict.verdict, step, _why(verdict)))
     return "\n".join(aligned(rows))
+
+
+def _why(verdict: Verdict) -> str:
+    if verdict.faults:
+        return ", ".join(verdict.faults)
+    if verdict.is_right and verdict.convention:
+        return verdict.convention
+    first_sentence, _, _ = verdict.message.partition(". ")
+    return first_sentence

@@ -4,11 +4,32 @@ import codecs
 import io
 import os
 import sys
+from typing import Any
 
-_SPELLED = {"α": "alpha", "∂": "d", "−": "-", "–": "-", "²": "^2", "′": "'", "…": "...", "±": "+/-"}
-_SPELLED |= {"─": "-", "│": "|", "└": "+", "┤": "+", "┬": "+", "·": "-"}
-_SPELLED |= {"β": "beta", "θ": "theta", "₀": "0", "₁": "1", "₂": "2", "√": "sqrt", "ε": "eps"}
-_SPELLED |= dict(zip("╭╮╰╯█▸▶◀‖■◆✓✗←→×ŷΣ", "++++#>><=##+x<>*yS", strict=True))
+# Exit statuses
+SUCCESS = 0
+FAILURE = 1  # the run did not converge, or the log is not right
+BAD_INPUT = 2
+
+# What to write for a letter that the console's encoding lacks.
+_SPELLED = {
+    **{"α": "alpha", "β": "beta", "ε": "eps", "θ": "theta", "Σ": "S", "ŷ": "y", "∂": "d"},
+    **{"−": "-", "×": "*", "±": "+/-", "√": "sqrt", "²": "^2", "′": "'"},
+    **{"₀": "0", "₁": "1", "₂": "2", "–": "-", "·": "-", "…": "...", "←": "<", "→": ">"},
+    **{"✓": "+", "✗": "x", "‖": "=", "◀": "<", "▶": ">", "▸": ">", "─": "-", "│": "|"},
+    **dict.fromkeys("└┤┬╭╮╰╯", "+"),
+    **dict.fromkeys("█■◆", "#"),
+}
+
+
+def complain(message: str) -> None:
+    print(f"tui-linreg: {message}", file=sys.stderr)
+
+
+def print_json(result: Any) -> None:
+    import json
+
+    print(json.dumps(result, allow_nan=False, indent=2))
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

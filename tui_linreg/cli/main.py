@@ -8,21 +8,17 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
-
-from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..output.saving import leave_at_once
 from ..progress import BY_SIGNAL
-from ..reading import Source, typed_values
-from ..session.course import Course
-from ..session.loading import Request
-from .console import has_braille, has_screen, tolerate_any_encoding
-from .headless import BAD_INPUT, Outputs, complain, run_course, run_headless, source_at
+from .console import BAD_INPUT, SUCCESS, complain, has_screen, tolerate_any_encoding
+from .headless import run_course, run_headless
+from .inputs import course_of, request_of
 from .on_screen import run_on_screen
-from .options import completion_script, given_settings, parse_options
+from .options import completion_script, parse_options
+from .outputs import Outputs
 
-SIGPIPE = 13
+SIGPIPE = 13  # which Windows has no name for
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,71 +27,66 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             return _run(parse_options(sys.argv[1:] if arguments is None else arguments))
         finally:
-            sys.stdout.flush()
+            sys.stdout.flush()  # here, where a failure can still be explained
     except InputError as error:
-        return complain(str(error))
+        complain(str(error))
     except MemoryError:
-        return complain("Out of memory. Try a smaller file, or fewer steps.")
+        complain("Out of memory. Try a smaller file, or fewer steps.")
     except KeyboardInterrupt:
         return BY_SIGNAL + signal.SIGINT
     except OSError as error:
-        # Python flushes once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # Windows calls a closed pipe an invalid argument.
-        if isinstance(error, BrokenPipeError) or (os.name, error.errno) == ("nt", errno.EINVAL):
-            return BY_SIGNAL + SIGPIPE
-        with suppress(OSError):
-            complain(f"Cannot write the output: {error.strerror}.")
-        return BAD_INPUT
+        return _after_failed_output(error)
+    return BAD_INPUT
 
 
 def _run(options: Namespace) -> int:
     if options.completion:
         print(completion_script(options.completion))
-        return 0
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), leave_at_once)
+        return SUCCESS
+    _leave_no_draft_on_a_signal()
     outputs = Outputs.of(options)
-    is_headless = options.headless or options.json or options.plot or options.figure
-    is_headless = is_headless or not has_screen()
-    if is_headless and options.lesson is not None and not options.check:
+    if options.check:
+        return _check(options, outputs)
+    if _is_headless(options) and options.lesson is not None:
         return run_course(course_of(options), outputs)
     course, request = request_of(options)
     outputs.check(request.inputs())
-    if options.check:
-        from .checks import expanded, run_checks, with_log
-
-        logs = expanded(options.check)
-        if is_headless or len(logs) > 1:
-            return run_checks(request, logs, outputs)
-        request = with_log(request, logs[0], outputs)
-    elif is_headless:
+    if _is_headless(options):
         return run_headless(request, outputs)
-
     return run_on_screen(request, course, options.paused, outputs)
 
 
-def course_of(options: Namespace) -> Course:
-    return Course.at(options.lesson, _settings_of(options), _source_of(options))
+def _check(options: Namespace, outputs: Outputs) -> int:
+    from .checks import check_one, check_several, expanded, with_log
+
+    course, request = request_of(options)
+    outputs.check(request.inputs())
+    logs = expanded(options.check)
+    if len(logs) > 1:
+        return check_several(request, logs, outputs)
+    if _is_headless(options):
+        return check_one(request, logs[0], outputs)
+    return run_on_screen(with_log(request, logs[0], outputs), course, options.paused, outputs)
 
 
-def request_of(options: Namespace) -> tuple[Course | None, Request]:
-    if options.lesson is None:
-        return None, Request.of(_settings_of(options), _source_of(options))
-    course = course_of(options)
-    return course, course.first_request()
+def _is_headless(options: Namespace) -> bool:
+    is_asked_for = options.headless or options.json or options.plot or options.figure
+    return bool(is_asked_for) or not has_screen()
 
 
-def _settings_of(options: Namespace) -> dict[str, object]:
-    return ({} if has_braille() else {"plain": True}) | given_settings(options)
+def _leave_no_draft_on_a_signal() -> None:
+    signal.signal(signal.SIGTERM, leave_at_once)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, leave_at_once)
 
 
-def _source_of(options: Namespace) -> Source | Dataset | None:
-    if options.xvals is None:
-        return None if options.file is None else source_at(options.file)
-    x, y = (
-        np.array([value for _, value in typed_values(text, f"--{name}")])
-        for name, text in (("xvals", options.xvals), ("yvals", options.yvals))
-    )
-    return Dataset.of(x, y)
+def _after_failed_output(error: OSError) -> int:
+    # Python flushes once more as it exits, and would complain again.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    # Windows calls a closed pipe an invalid argument.
+    is_closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL
+    if isinstance(error, BrokenPipeError) or is_closed_on_windows:
+        return BY_SIGNAL + SIGPIPE
+    with suppress(OSError):
+        complain(f"Cannot write the output: {error.strerror}.")
+    return BAD_INPUT

@@ -6,19 +6,16 @@ from ..output.report import text_report
 from ..session.course import Course
 from ..session.loading import Request
 from ..session.session import Session
-from .headless import BAD_INPUT, Outputs, complain
+from .console import BAD_INPUT, SUCCESS, complain
+from .outputs import Outputs
 
 
 def run_on_screen(request: Request, course: Course | None, paused: bool, outputs: Outputs) -> int:
     from ..ui.launch import launch  # a headless run never pays for Textual
 
     after = launch(request, course, paused, wants_history=outputs.history is not None)
-    if session := after.session:
-        print(
-            session.comparison.report
-            if session.comparison
-            else text_report(session, can_wait=False)
-        )
+    if after.session:
+        print(_report_on(after.session))
     for path in after.saved:
         print(f"Saved {shown_path(path)}")
     if after.rescued:
@@ -27,12 +24,18 @@ def run_on_screen(request: Request, course: Course | None, paused: bool, outputs
         complain(failure)
 
     session = after.kept_for_history or after.session
-    if session and outputs.history and after.status == 0:
+    if session and outputs.history and after.status == SUCCESS:
         outputs.save(session, after.inputs)
         print(f"Saved the history of {_described(session)} in {shown_path(outputs.history.path)}")
-    if after.status == 0 and after.failures:
+    if after.status == SUCCESS and after.failures:
         return BAD_INPUT
     return after.status
+
+
+def _report_on(session: Session) -> str:
+    if session.comparison:
+        return session.comparison.report
+    return text_report(session, can_wait=False)
 
 
 def _described(session: Session) -> str:

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__
@@ -25,6 +26,8 @@ Without the screen, the exit status is 0 if the run converged or made its --step
 1 if not, and 2 for bad input. In the app, press ? for the keys."""
 ALL_SETTINGS = SETTINGS | READING_SETTINGS
 _COMMON = ("x_col", "y_col", "lr", "steps", "tol")
+_TAKE_A_PATH = ("path", "file", "check", "lesson", "figure", "history")
+_SHELLS = ("bash", "zsh", "tcsh")
 _CHOSEN_BY_US = {"lr": "0.01, or chosen to suit the method", "standardize": "only if needed"}
 
 
@@ -35,30 +38,37 @@ class _Parser(argparse.ArgumentParser):
 
 def parse_options(arguments: Sequence[str]) -> argparse.Namespace:
     options = build_parser().parse_args(_attach_negative_values(arguments))
-    has_values = options.xvals is not None or options.yvals is not None
-    if sum([options.path is not None, options.file is not None, has_values]) > 1:
-        raise InputError("Give the data one way: a path, --file, or --xvals with --yvals.")
-    if (options.xvals is None) != (options.yvals is None):
-        raise InputError("--xvals and --yvals go together.")
+    _check_one_way_to_data(options)
     if options.json and options.plot:
         raise InputError("--json prints JSON alone, so it cannot go with --plot.")
     if options.charts is not None and options.figure is None:
         raise InputError("--charts chooses what --figure draws, so it needs --figure.")
-    options.file = options.path if options.file is None else options.file
-    if options.file == "":
-        raise InputError("The file name is empty.")
-    if [options.file, *(options.check or [])].count("-") > 1:
-        raise InputError(
-            "Standard input can be read only once: give the data or the log as a file."
-        )
+    if options.file is None:
+        options.file = options.path
+    _check_file_names(options)
     return options
 
 
 def given_settings(options: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in ALL_SETTINGS if (value := getattr(options, name)) is not None}
+    values = {name: getattr(options, name) for name in ALL_SETTINGS}
+    return {name: value for name, value in values.items() if value is not None}
 
 
-def build_parser() -> argparse.ArgumentParser:
+def completion_script(shell: str) -> str:
+    import shtab
+
+    arguments: list[argparse.Action] = []
+    parser = build_parser(arguments)
+    for argument in arguments:
+        if argument.dest in _TAKE_A_PATH:
+            argument.complete = shtab.FILE  # type: ignore[attr-defined]
+        elif argument.dest in ALL_SETTINGS:
+            argument.choices = ALL_SETTINGS[argument.dest].choices or None
+    return str(shtab.complete(parser, shell))
+
+
+def build_parser(added: list[argparse.Action] | None = None) -> argparse.ArgumentParser:
+    """Each argument is also put in `added`, if that is given."""
     parser = _Parser(
         prog="tui-linreg",
         usage="%(prog)s [FILE | --xvals X,… --yvals Y,…] [options]",
@@ -67,57 +77,83 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         add_help=False,
     )
-    titles = dict.fromkeys(["Common", *(one.group for one in ALL_SETTINGS.values()), "Output"])
-    groups = {title: parser.add_argument_group(title.lower()).add_argument for title in titles}
+    titles = ["Common", *(setting.group for setting in ALL_SETTINGS.values()), "Output"]
+    groups = {title: parser.add_argument_group(title.lower()) for title in dict.fromkeys(titles)}
 
-    add = groups["Common"]
-    add("path", nargs="?", metavar="FILE", help="a table or a workbook (default: ten points)")
-    add("--xvals", metavar="X,…", help="x values, in place of a file")
-    add("--yvals", metavar="Y,…", help="y values, as many as x values")
-    for name in (*_COMMON, *(name for name in ALL_SETTINGS if name not in _COMMON)):
-        _add_setting(groups["Common" if name in _COMMON else ALL_SETTINGS[name].group], name)
-    add(
+    def add(group: str, *names: str, **details: Any) -> None:
+        argument = groups[group].add_argument(*names, **details)
+        if added is not None:
+            added.append(argument)
+
+    common = partial(add, "Common")
+    common("path", nargs="?", metavar="FILE", help="a table or a workbook (default: ten points)")
+    common("--xvals", metavar="X,…", help="x values, in place of a file")
+    common("--yvals", metavar="Y,…", help="y values, as many as x values")
+    for name in _COMMON:
+        common(ALL_SETTINGS[name].flag, **_details_of(ALL_SETTINGS[name]))
+    common(
         "--check", nargs="+", metavar="LOG", help="judge what your own descent printed; - is a pipe"
     )
-    add("--lesson", metavar="NAME", help="a bundled lesson, a .toml file, or a folder of them")
-    add("--figure", metavar="FILE", help="no screen; draw charts to a .png, .svg, .pdf or .gif")
-    add("--headless", action="store_true", help="no screen; the default if output is redirected")
-    add("-h", "--help", action="help", help="show this")
+    common("--lesson", metavar="NAME", help="a bundled lesson, a .toml file, or a folder of them")
+    common("--figure", metavar="FILE", help="no screen; draw charts to a .png, .svg, .pdf or .gif")
+    common("--headless", action="store_true", help="no screen; the default if output is redirected")
+    common("-h", "--help", action="help", help="show this")
 
-    groups["Reading"]("--file", help="the same as FILE; - reads a pipe")
-    groups["Screen"]("--paused", action="store_true", help="start paused at step 0")
-    add = groups["Output"]
-    add("--json", action="store_true", help="no screen; print the result as JSON")
-    add("--plot", action="store_true", help="no screen; print the fit and cost charts too")
-    add("--charts", metavar="NAME,…", help=f"of {', '.join(CHARTS)} (default: fit,cost)")
-    add("--history", metavar="FILE.csv", help="write every step to this file at the end")
-    add("--force", action="store_true", help="let --history or --figure replace any file")
-    add("--completion", choices=("bash", "zsh", "tcsh"), help="print a shell's completion script")
-    add("--version", action="version", version=f"%(prog)s {__version__}")
+    for setting in ALL_SETTINGS.values():
+        if setting.name not in _COMMON:
+            add(setting.group, setting.flag, **_details_of(setting))
+    add("Reading", "--file", help="the same as FILE; - reads a pipe")
+    add("Screen", "--paused", action="store_true", help="start paused at step 0")
+
+    output = partial(add, "Output")
+    output("--json", action="store_true", help="no screen; print the result as JSON")
+    output("--plot", action="store_true", help="no screen; print the fit and cost charts too")
+    output("--charts", metavar="NAME,…", help=f"of {', '.join(CHARTS)} (default: fit,cost)")
+    output("--history", metavar="FILE.csv", help="write every step to this file at the end")
+    output("--force", action="store_true", help="let --history or --figure replace any file")
+    output("--completion", choices=_SHELLS, help="print a shell's completion script")
+    output("--version", action="version", version=f"%(prog)s {__version__}")
     return parser
 
 
-def _add_setting(add: Any, name: str) -> None:
-    setting: Setting = ALL_SETTINGS[name]
-    text = setting.help + "; a list races" * setting.races
-    if name in SETTINGS and (setting.default not in (None, False) or name in _CHOSEN_BY_US):
-        text += f" (default: {_CHOSEN_BY_US.get(name) or setting.text(setting.default)})"
+def _details_of(setting: Setting) -> dict[str, Any]:
+    """What argparse needs to know. The value stays text, for the setting's own check to read."""
+    text = setting.help
+    if setting.races:
+        text += "; a list races"
+    if default := _default_of(setting):
+        text += f" (default: {default})"
     if setting.is_switch:
-        add(setting.flag, action=argparse.BooleanOptionalAction, help=text)
-    else:
-        add(setting.flag, metavar=setting.metavar or "|".join(setting.choices) or None, help=text)
+        return {"action": argparse.BooleanOptionalAction, "help": text}
+    return {"metavar": setting.metavar or "|".join(setting.choices) or None, "help": text}
 
 
-def completion_script(shell: str) -> str:
-    import shtab
+def _default_of(setting: Setting) -> str:
+    """Empty where it is not worth saying."""
+    if setting.name in _CHOSEN_BY_US:
+        return _CHOSEN_BY_US[setting.name]
+    if setting.name in READING_SETTINGS or setting.default in (None, False):
+        return ""
+    return setting.text(setting.default)
 
-    parser = build_parser()
-    for action in parser._actions:
-        if action.dest in ("path", "file", "check", "lesson", "figure", "history"):
-            action.complete = shtab.FILE  # type: ignore[attr-defined]
-        elif action.dest in ALL_SETTINGS:
-            action.choices = ALL_SETTINGS[action.dest].choices or None
-    return str(shtab.complete(parser, shell))
+
+def _check_one_way_to_data(options: argparse.Namespace) -> None:
+    values = options.yvals if options.xvals is None else options.xvals
+    ways = [way for way in (options.path, options.file, values) if way is not None]
+    if len(ways) > 1:
+        raise InputError("Give the data one way: a path, --file, or --xvals with --yvals.")
+    if (options.xvals is None) != (options.yvals is None):
+        raise InputError("--xvals and --yvals go together.")
+
+
+def _check_file_names(options: argparse.Namespace) -> None:
+    if options.file == "":
+        raise InputError("The file name is empty.")
+    names = [options.file, *(options.check or [])]
+    if names.count("-") > 1:
+        raise InputError(
+            "Standard input can be read only once: give the data or the log as a file."
+        )
 
 
 def _attach_negative_values(arguments: Sequence[str]) -> list[str]:

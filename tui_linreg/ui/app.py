@@ -20,7 +20,7 @@ from .controls import Controls
 from .dashboard import Dashboard
 from .files import Files
 from .jobs import Job, in_background
-from .keys import KEYS
+from .keys import KEYS, Action, action_for
 from .leaving import Leaving
 from .notices import WithoutControlCodes, show_error
 from .player import Player
@@ -80,15 +80,7 @@ class LinregApp(AppWithBacklog):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if self.controls and screen is self.dashboard:
-            for key in KEYS:
-                if key.mode in (None, self.controls.player.mode):
-                    hint = f"Key: {key.label}" if key.label else "It has no key"
-                    yield SystemCommand(key.description, hint, partial(self.act, key.call))
-            for name, setting in self.controls.tuning.settings.items():
-                call = "cycle" if setting.is_switch else "ask", name
-                yield SystemCommand(
-                    f"Set the {setting.label}", setting.help, partial(self.act, call)
-                )
+            yield from _commands_of(self.controls)
         yield SystemCommand("Theme", "Choose from all the themes", self.action_change_theme)
 
     def on_mount(self) -> None:
@@ -99,9 +91,9 @@ class LinregApp(AppWithBacklog):
             self.files.await_loading(self._first_request, self._first_job)
         del self._first_request, self._first_job  # they would keep the first data alive
 
-    async def act(self, call: tuple[Any, ...]) -> None:
+    async def act(self, action: Action) -> None:
         if self.controls:
-            await self.controls.act(call)
+            await self.controls.act(action)
 
     async def action_quit(self) -> None:
         """Leave with no question. `launch` then saves any edited points."""
@@ -149,6 +141,17 @@ class LinregApp(AppWithBacklog):
             self.exit()
         elif error:
             show_error(self, error)
+
+
+def _commands_of(controls: Controls) -> Iterable[SystemCommand]:
+    """For the palette: every key that works in this mode, and every setting."""
+    for key in KEYS:
+        if key.mode in (None, controls.player.mode):
+            hint = f"Key: {key.label}" if key.label else "It has no key"
+            yield SystemCommand(key.description, hint, partial(controls.act, key.action))
+    for setting in controls.tuning.settings.values():
+        change = partial(controls.act, action_for(setting))
+        yield SystemCommand(f"Set the {setting.label}", setting.help, change)
 
 
 def _carry_viewers_settings(old: Player, request: Request, session: Session) -> None:

@@ -1,4 +1,4 @@
-"""What each key and click does."""
+"""What each key and click does. An action's path starts from a Controls."""
 
 from inspect import isawaitable
 from operator import attrgetter
@@ -6,29 +6,28 @@ from typing import Any
 
 from textual.app import App
 
-from ..charts.axis import round_up
-from ..engine.dataset import Range
-from ..engine.recipe import RUN_SETTINGS
 from ..errors import InputError
-from ..formatting import brief
 from ..progress import Work
 from ..session.loading import Request
 from ..session.nudges import next_rate, next_tolerance, rates_to_race
 from ..session.pacing import next_speed
-from ..settings import finite, pair, whole
+from ..session.session import Session
 from .dashboard import Dashboard
 from .exports import Exports
 from .files import Files
-from .keys import GROUPS, Mode
+from .hands import Hands
+from .keys import Action
+from .notices import show_error
 from .player import Player
+from .prompts import Prompts
 from .saves import Saves
 from .theme import DARK, LIGHT
 from .tuning import Tuning
 
-_NUDGES = 60  # presses of an arrow key that cross the data, at most
-
 
 class Controls:
+    """Each session gets its own."""
+
     def __init__(
         self,
         app: App[None],
@@ -38,23 +37,31 @@ class Controls:
         player: Player,
         request: Request,
     ) -> None:
-        self.app, self.dashboard, self.files, self.player = app, dashboard, files, player
-        self.session, self.editor = player.session, player.editor
-        self.tuning = Tuning(player, request, files.open)
-        self.exports = Exports(app, player, saves)
-        self.set, self.cycle = self.tuning.set, self.tuning.cycle
+        self._app = app
+        self._dashboard = dashboard
         self._rate_before_race = player.session.recipe.lr
+        self.player = player
+        self.session = player.session
+        self.files = files
+        self.tuning = Tuning(player, request, reopen=files.open)
+        self.hands = Hands(player)
+        self.exports = Exports(app, player, saves)
+        self.prompts = Prompts(app, dashboard, player, self.tuning, self.act)
 
-    async def act(self, call: tuple[Any, ...]) -> None:
-        path, *arguments = call
+    async def act(self, action: Action) -> None:
+        method = attrgetter(action.path)(self)
         try:
-            if path.startswith("editor."):
-                self.player.edit(lambda _: attrgetter(path)(self)(*arguments))
-            elif isawaitable(result := attrgetter(path)(self)(*arguments)):
+            result = method(*action.arguments)
+            if isawaitable(result):
                 await result
         except InputError as error:
-            self.app.notify(str(error), severity="error", markup=False)
-        self._acted()
+            show_error(self._app, error)
+        self.player.acted()
+
+    async def quit(self) -> None:
+        await self._app.run_action("ask_and_quit")
+
+    # Playing and rewinding
 
     def toggle_play(self) -> None:
         if self.player.playing:
@@ -68,179 +75,62 @@ class Controls:
     def change_speed(self, faster: bool) -> None:
         self.session.show(speed=next_speed(self.player.steps_per_second, faster))
 
-    def scroll(self, rows: int, pages: int) -> None:
+    def scroll(self, rows: int) -> None:
         """Move through the steps or, while the worked step is maximized, through its points."""
         if self.session.display.pane == "worked":
-            self.dashboard.worked.scroll_rows(rows + pages * self.dashboard.worked.page)
+            self._dashboard.worked.scroll_rows(rows)
         else:
-            self.player.select(self.session.step + rows + pages * self.dashboard.steps.page)
+            self.player.select(self.session.step + rows)
+
+    def turn_page(self, pages: int) -> None:
+        is_worked = self.session.display.pane == "worked"
+        table = self._dashboard.worked if is_worked else self._dashboard.steps
+        self.scroll(pages * table.page)
+
+    # Changing the run
+
+    def set(self, name: str, value: Any) -> None:
+        self.tuning.set(name, value)
+
+    def cycle(self, name: str, by: int = 1) -> None:
+        self.tuning.cycle(name, by)
 
     def change_rate(self, up: bool) -> None:
         self.session.tune(lr=next_rate(self.session.recipe.lr, up))
 
+    def change_tolerance(self, up: bool) -> None:
+        self.session.tune(tol=next_tolerance(self.session.phase, up))
+
     def use_best_rate(self) -> None:
         def work() -> Work[None]:
-            self.set("lr", (yield from self.session.recommended_rate()))
+            rate = yield from self.session.recommended_rate()
+            self.set("lr", rate)
 
         self.player.change_slowly("Finding the recommended α", work(), restarts=False)
 
     def follow_advice(self) -> None:
-        self.player.restart(lambda session: session.follow_advice())
+        self.player.restart(Session.follow_advice)
 
     def toggle_race(self) -> None:
-        if self.session.is_race:
-            values = {"lr": self._rate_before_race} if self.session.varied == "lr" else {}
-            self.player.restart(lambda session: session.start_alone(**values))
-        else:
+        if not self.session.is_race:
             self._rate_before_race = self.session.recipe.lr
             self.set("lr", rates_to_race(self.session.phase))
+        elif self.session.varied == "lr":
+            self.player.restart(lambda session: session.start_alone(lr=self._rate_before_race))
+        else:
+            self.player.restart(Session.start_alone)
 
-    def change_tolerance(self, up: bool) -> None:
-        self.session.tune(tol=next_tolerance(self.session.phase, up))
+    # The view
 
     def maximize(self, pane: str) -> None:
         self.session.show(pane=None if pane == self.session.display.pane else pane)
 
     def back(self) -> None:
+        """Leave one thing at a time: long work, then a hands-on mode, then a maximized pane."""
         if self.player.slow_change:
             self.player.slow_change = None
-            return
-        if self.player.mode is Mode.WATCH:
+        elif not self.hands.let_go():
             self.session.show(pane=None)
-        self.player.mode, self.session.chosen_point = Mode.WATCH, None
 
     def toggle_theme(self) -> None:
-        self.app.theme = LIGHT.name if self.app.current_theme.dark else DARK.name
-
-    def toggle_mode(self, mode: Mode) -> None:
-        was, self.player.mode, self.session.chosen_point = self.player.mode, Mode.WATCH, None
-        if mode is was:
-            return
-        if mode is Mode.POINTS:
-            self.editor.choose_next(1)
-        else:
-            self.nudge_line(0, 0)
-        self.player.mode = mode
-        if self.session.display.pane != "fit":
-            self.session.show(pane=None)
-
-    def nudge_line(self, turn: int, lift: int) -> None:
-        data, at = self.session.data, self.session.current.at
-        rise = _nudge(data.y_range)
-        tilt = round_up(rise / max(map(abs, data.x_range)))
-        # Far from x = 0 that turn would not show, so the line turns about the data instead.
-        is_far = max(map(abs, data.x_range)) > 4 * (data.x_range[1] - data.x_range[0])
-        tilt = round_up(rise / (data.x_range[1] - data.x_range[0])) if is_far else tilt
-        shift = lift * rise - turn * tilt * data.bowl.mean_x * is_far
-        self.player.fit_by_hand(_tidy(at.slope + turn * tilt), _tidy(at.intercept + shift))
-
-    def nudge_point(self, across: int, up: int) -> None:
-        if point := self.editor.point:
-            data = self.session.data.edited(())
-            x, y = point[0] + across * _nudge(data.x_range), point[1] + up * _nudge(data.y_range)
-            self.player.edit(lambda editor: editor.move(_tidy(x), _tidy(y)))
-
-    def choose_point(self, number: int | None) -> None:
-        self.session.chosen_point = number
-
-    def add_point(self, x: float, y: float) -> None:
-        self.player.edit(lambda editor: editor.add(*self._rounded(x, y)))
-
-    def move_point(self, number: int, x: float, y: float, is_new_action: bool) -> None:
-        self.choose_point(number)
-        self.player.edit(lambda editor: editor.move(*self._rounded(x, y), is_new_action))
-
-    def delete_point(self, number: int | None) -> None:
-        self.editor.check_size()
-        self.choose_point(number)
-        self.player.edit(lambda editor: editor.delete())
-
-    async def ask(self, name: str) -> None:
-        if name in RUN_SETTINGS:
-            self.session.refuse_if_recorded()
-        tuning, setting = self.tuning, self.tuning.settings[name]
-        title = setting.label[0].upper() + setting.label[1:]
-        if not setting.choices:
-            text = tuning.text_of(name).removesuffix("none")
-            await self._prompt(title, tuning.hint_for(name), text, lambda new: self.set(name, new))
-            return
-        values = tuning.choices_of(name) + [list(setting.choices)] * setting.races
-        texts = [
-            "race them all" if isinstance(v, list) else setting.text(v).strip("\0") for v in values
-        ]
-        current = values.index(tuning.value_of(name)) if tuning.value_of(name) in values else 0
-        calls = [("set", name, value) for value in values]
-        await self._menu(
-            title, tuning.hint_for(name), [t or "automatic" for t in texts], calls, current
-        )
-
-    async def ask_step(self) -> None:
-        await self._prompt(
-            "Go to step",
-            f"The run has reached step {self.session.run.last_step:,}.",
-            str(self.session.step),
-            lambda text: self.player.go_to(whole(0)(text, "The step")),
-        )
-
-    async def ask_point(self) -> None:
-        check, bowl = pair(finite, "an x and a y, such as 2,5"), self.session.data.bowl
-        await self._prompt(
-            "Add a point",
-            "Its x and y. Or click on the fit.",
-            f"{brief(bowl.mean_x)},{brief(bowl.mean_y)}",
-            lambda text: self.player.edit(lambda editor: editor.add(*check(text, "The point"))),
-        )
-
-    async def ask_what_to_save(self) -> None:
-        keys = GROUPS["Save"]
-        hint = "It goes in the current folder, under a name that is not yet taken."
-        await self._menu(
-            "Save", hint, [key.description for key in keys], [key.call for key in keys]
-        )
-
-    async def show_settings(self) -> None:
-        from .sheet import SettingsSheet
-
-        await self.app.push_screen(SettingsSheet(self.tuning, self.player, self.act))
-
-    async def show_help(self) -> None:
-        from .help import Help
-
-        await self.app.push_screen(Help(self.session.display.names))
-
-    def _acted(self) -> None:
-        self.player.acted()
-        self.dashboard.show_soon()
-
-    def _rounded(self, x: float, y: float) -> tuple[float, float]:
-        """To the digits that a mouse can mean."""
-        data = self.session.data
-        steps = _nudge(data.x_range, (1, 10)) / 100, _nudge(data.y_range, (1, 10)) / 100
-        return _tidy(round(x / steps[0]) * steps[0]), _tidy(round(y / steps[1]) * steps[1])
-
-    async def _prompt(self, title: str, hint: str, value: str, apply: Any) -> None:
-        from .dialogs import Prompt
-
-        await self.app.push_screen(Prompt(title, hint, value, apply), lambda _: self._acted())
-
-    async def _menu(
-        self, title: str, hint: str, items: list[str], calls: list[Any], current: int = 0
-    ) -> None:
-        from .dialogs import Menu
-
-        async def chosen(number: int | None) -> None:
-            if number is not None:
-                await self.act(calls[number])
-                if refresh := getattr(self.app.screen, "on_screen_resume", None):
-                    refresh()
-
-        await self.app.push_screen(Menu(title, hint, items, current=current), chosen)
-
-
-def _nudge(limits: Range, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
-    return round_up(((limits[1] - limits[0]) or abs(limits[0]) or 1) / _NUDGES, steps)
-
-
-def _tidy(value: float) -> float:
-    """Without the speck that adding round numbers leaves."""
-    return float(brief(value, 15))
+        self._app.theme = LIGHT.name if self._app.current_theme.dark else DARK.name

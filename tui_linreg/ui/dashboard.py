@@ -1,47 +1,24 @@
-"""The main screen: which panes show at which size, and passing keys and clicks on."""
+"""The main screen: it holds the panes, keeps them up to date, and passes keys and clicks on."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
 from textual.screen import Screen
+from textual.signal import Signal
 
-from .keys import NAMES, Mode, key_named
-from .panes.base import Pane
+from .arrangement import EMPTY, Arrangement, arrangement
+from .keys import NAMES, Act, key_named
+from .panes.base import Banner, Pane
 from .panes.charts import ChartPane, FitPane, RatesPane, SurfacePane
-from .panes.diagnosis import DiagnosisPane, LessonPane, VerdictPane
+from .panes.diagnosis import DiagnosisPane, VerdictPane
 from .panes.hints import HintsPane
+from .panes.lesson import LessonPane
 from .panes.status import StatusPane
 from .panes.steps import StepsPane
 from .panes.worked import WorkedPane
 from .player import Player
-
-Cells = dict[str, tuple[int, int]]  # each pane's columns, of six, and rows
-
-
-def arrangement(width: int, height: int, player: Player) -> tuple[Cells, str]:
-    """The panes, and the heights of their rows. The pictures lead; more room adds the rest."""
-    session = player.session
-    if session.display.pane:
-        return {session.display.pane: (6, 1)}, "1fr"
-    if player.mode is not Mode.WATCH and width >= 96 and height >= 28:
-        below = "cost" if player.mode is Mode.POINTS else "slices"
-        return {"fit": (3, 1), "surface": (3, 1), below: (6, 1)}, "5fr 4fr"
-    if player.mode is not Mode.WATCH:
-        return {"fit": (4, 1), "surface": (2, 1)}, "1fr"
-    top = {"fit": (2, 1), "surface": (2, 1), "cost": (2, 1)}
-    if width >= 140 and height >= 44:
-        return top | {"steps": (3, 1), "worked": (3, 2), "diagnosis": (3, 1)}, "11fr 4fr 5fr"
-    if session.comparison:
-        halves = dict.fromkeys(["surface", "cost"] * (height >= 28), (3, 1))
-        return halves | {"steps": (6, 1), "worked": (6, 1)}, "1fr 6 6" if halves else "1fr 1fr"
-    if width >= 140 and height >= 30:
-        return top | {"steps": (3, 1), "diagnosis": (3, 1)}, "5fr 3fr"
-    if width >= 96 and height >= 28:
-        return dict.fromkeys(("fit", "surface", "cost", "steps"), (3, 1)), "3fr 2fr"
-    return {"fit": (3, 1), "cost": (3, 1), "steps": (6, 1)}, "2fr 1fr"
 
 
 class Dashboard(Screen[None]):
@@ -50,28 +27,44 @@ class Dashboard(Screen[None]):
         Binding(name, f"press({name!r})", priority=True) for name in NAMES
     ]
 
-    def __init__(self, act: Callable[[tuple[Any, ...]], Awaitable[None]]) -> None:
+    def __init__(self, act: Act) -> None:
         super().__init__()
         self._act = act
         self.player: Player | None = None
-        self.steps, self.worked = StepsPane(), WorkedPane()
-        charts = FitPane(), SurfacePane("surface"), ChartPane("cost"), ChartPane("slices")
-        self._boxed = [*charts, RatesPane("rates"), self.steps, self.worked, DiagnosisPane()]
+        self.shown: Signal[None] = Signal(self, "shown")  # for a dialog that must keep up too
+        self.steps = StepsPane()
+        self.worked = WorkedPane()
+        self._hints = HintsPane()
+        self._above: list[Banner] = [StatusPane(), LessonPane()]
+        self._boxed: list[Pane] = [
+            FitPane(),
+            SurfacePane("surface"),
+            ChartPane("cost"),
+            ChartPane("slices"),
+            RatesPane("rates"),
+            self.steps,
+            self.worked,
+            DiagnosisPane(),
+        ]
+        self._below: list[Banner] = [VerdictPane(), self._hints]
+        self.panes = [*self._above, *self._boxed, *self._below]
         self._grid = Grid(*self._boxed)
-        self._above, self._below = (StatusPane(), LessonPane()), (VerdictPane(), HintsPane())
-        self.panes: list[Pane] = [*self._above, *self._boxed, *self._below]
-        self._arranged: object = None
+        self._arrangement: Arrangement | None = None
         self._will_show = False
 
     def compose(self) -> ComposeResult:
         self._arrange()
-        yield from (*self._above, self._grid, *self._below)
+        yield from self._above
+        yield self._grid
+        yield from self._below
 
     def attach(self, player: Player) -> None:
         self.player = player
         for pane in self.panes:
             pane.player = player
         self.show()
+
+    # The player's stage
 
     @property
     def is_held(self) -> bool:
@@ -90,12 +83,7 @@ class Dashboard(Screen[None]):
         self._arrange()
         for pane in self.panes:
             pane.show()
-
-    def show_progress(self) -> None:
-        self._below[1].show()
-
-    def warn(self, message: str) -> None:
-        self.notify(message, severity="warning", markup=False)
+        self.shown.publish(None)
 
     def show_soon(self) -> None:
         """Once the keys that came together have all been dealt with."""
@@ -103,12 +91,21 @@ class Dashboard(Screen[None]):
             self._will_show = True
             self.call_later(self.show)
 
+    def show_progress(self) -> None:
+        self._hints.show()
+        self.shown.publish(None)
+
+    def warn(self, message: str) -> None:
+        self.notify(message, severity="warning", markup=False)
+
+    # Textual's events
+
     async def action_press(self, name: str) -> None:
         if self.player and (key := key_named(name, self.player.mode)):
-            await self._act(key.call)
+            await self._act(key.action)
 
     async def on_pane_asked(self, message: Pane.Asked) -> None:
-        await self._act(message.call)
+        await self._act(message.action)
 
     def on_screen_resume(self) -> None:
         self.show()
@@ -117,18 +114,21 @@ class Dashboard(Screen[None]):
         self._arrange()
 
     def _arrange(self) -> None:
-        player, shown = self.player, set[str]()
-        cells, heights = arrangement(*self.app.size, player) if player else ({}, "1fr")
-        if player:
-            shown = {"status", "hints", *cells}
-            shown |= {"lesson"} if player.lesson or player.session.comparison else set()
-            is_judged = player.session.hides_answer or player.session.comparison
-            shown |= set() if "diagnosis" in cells or is_judged else {"verdict"}
-        if (cells, heights, shown) == self._arranged:
-            return
-        self._arranged = cells, heights, shown
-        self._grid.styles.grid_rows = heights
-        for pane in self.panes:
-            pane.display = pane.id in shown
-            if pane.id in cells:
-                pane.styles.column_span, pane.styles.row_span = cells[pane.id]
+        player = self.player
+        wanted = arrangement(player, *self.app.size) if player else EMPTY
+        if wanted != self._arrangement:
+            self._arrangement = wanted
+            self._fill_grid(wanted)
+        for banner in self._above + self._below:
+            is_wanted = player is not None and banner.is_wanted(player, beside=wanted.panes)
+            if banner.display != is_wanted:
+                banner.display = is_wanted
+
+    def _fill_grid(self, wanted: Arrangement) -> None:
+        self._grid.styles.grid_rows = wanted.row_heights
+        for pane in self._boxed:
+            extent = wanted.panes.get(str(pane.id))
+            pane.display = extent is not None
+            if extent:
+                pane.styles.column_span = extent.columns
+                pane.styles.row_span = extent.rows

@@ -36,10 +36,13 @@ class Dialog(ModalScreen[Answer | None]):
         super().__init__()
         self._box = Vertical(*body, id="dialog")
         self._box.border_title = Content(title)
-        self._box.border_subtitle = Content(self.KEY_HINT)
+        self.show_key_hint(self.KEY_HINT)
 
     def compose(self) -> ComposeResult:
         yield self._box
+
+    def show_key_hint(self, text: str) -> None:
+        self._box.border_subtitle = Content(text)
 
     def close(self, answer: Answer | None) -> None:
         if self.app.screen is self:  # a second key may arrive before the first has closed us
@@ -62,7 +65,8 @@ class Prompt(Dialog[str]):
         apply: Callable[[str], object],
         suggester: Suggester | None = None,
     ) -> None:
-        self._apply, self._hint = apply, Static(hint, markup=False, id="hint")
+        self._apply = apply
+        self._hint = Static(hint, markup=False, id="hint")
         field = Input(value, compact=True, suggester=suggester)
         field.cursor_blink = False  # a blink would redraw an idle screen
         super().__init__(title, field, self._hint)
@@ -81,6 +85,8 @@ class Prompt(Dialog[str]):
 
 
 class Menu(Dialog[int]):
+    """Its answer is the place of the chosen item. If `usable` is given, the rest are dimmed."""
+
     KEY_HINT = "↑↓ and Enter choose · Esc cancels"
 
     def __init__(
@@ -92,7 +98,10 @@ class Menu(Dialog[int]):
         current: int | None = None,
     ) -> None:
         allowed = set(range(len(items)) if usable is None else usable)
-        options = [Option(Content(item), disabled=n not in allowed) for n, item in enumerate(items)]
+        options = [
+            Option(Content(item), disabled=number not in allowed)
+            for number, item in enumerate(items)
+        ]
         choices = OptionList(*options, compact=True)
         choices.highlighted = min(allowed, default=None) if current is None else current
         super().__init__(title, Static(hint, markup=False, id="hint"), choices)

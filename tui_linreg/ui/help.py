@@ -1,7 +1,7 @@
 """The help dialog: the ten keys that matter and the algorithm in brief, and then all the keys."""
 
 from itertools import zip_longest
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
@@ -9,7 +9,13 @@ from textual.content import Content
 from textual.widgets import Static
 
 from .dialogs import Dialog
-from .keys import GROUPS, Mode, label_of
+from .keys import GROUPS, Action, Key, Mode, do, label_of
+
+
+class HelpEntry(NamedTuple):
+    text: str
+    actions: list[Action]
+
 
 _ALGORITHM = """\
 The line is ŷ = {m}x + {b}, and its cost is MSE = (1/n) Σ(y − ŷ)². Each step
@@ -18,23 +24,23 @@ moves {m} and {b} against the gradient, by the learning rate α:
    {b} ← {b} − α·∂MSE/∂{b}        ∂MSE/∂{b} = −(2/n) Σ(y − ŷ)
 Too small an α crawls. Too large an α overshoots, and the run diverges.
 """
-_FIRST = (
-    ("Pause or resume", ("toggle_play",)),
-    ("Step back, or take one step", ("step_back",), ("player.step",)),
-    ("Lower or raise α", ("change_rate", False), ("change_rate", True)),
-    ("Restart", ("player.restart",)),
-    ("Show each pane in turn, or choose one by its number", ("cycle", "pane")),
-    ("All the settings: optimizer, batches, cost, labels…", ("show_settings",)),
-    ("Fit the line by hand, or just drag it", ("toggle_mode", Mode.LINE)),
-    ("Menu of lessons", ("files.ask_lesson",)),
-    ("Open a file", ("files.ask_file",)),
-    ("Quit and print the result", ("app.action_ask_and_quit",)),
+_FIRST_KEYS = (
+    HelpEntry("Pause or resume", [do("toggle_play")]),
+    HelpEntry("Step back, or take one step", [do("step_back"), do("player.step")]),
+    HelpEntry("Lower or raise α", [do("change_rate", False), do("change_rate", True)]),
+    HelpEntry("Restart", [do("player.restart")]),
+    HelpEntry("Show each pane in turn, or choose one by its number", [do("cycle", "pane")]),
+    HelpEntry("All the settings: optimizer, batches, cost, labels…", [do("prompts.ask_settings")]),
+    HelpEntry("Fit the line by hand, or just drag it", [do("hands.toggle_mode", Mode.LINE)]),
+    HelpEntry("Menu of lessons", [do("files.ask_lesson")]),
+    HelpEntry("Open a file", [do("files.ask_file")]),
+    HelpEntry("Quit and print the result", [do("quit")]),
 )
 _MOUSE = """\
 Ctrl+P finds any of these by name. With the mouse: drag the line or a point;
 double-click to add a point, and right-click to delete one; click a row, a
 value in the status line, the surface for a start, or the map for an α."""
-_COLUMN = 37
+_COLUMN_WIDTH = 37
 
 
 class Help(Dialog[None]):
@@ -45,35 +51,48 @@ class Help(Dialog[None]):
     KEY_HINT = "Tab: all the keys · Esc closes"
 
     def __init__(self, names: tuple[str, str]) -> None:
-        keys = [
-            _entry(" ".join(label_of(*call) for call in calls), text) for text, *calls in _FIRST
-        ]
-        self._first = Content("\n").join(
-            [Content(_ALGORITHM.format(m=names[0], b=names[1])), *keys]
-        )
-        self._page, self._shows_all = Static(self._first), False
+        self._first_page = _first_page(*names)
+        self._page = Static(self._first_page)
+        self._shows_all = False
         super().__init__("Help", VerticalScroll(self._page))
 
     def action_turn(self) -> None:
         self._shows_all = not self._shows_all
-        self._page.update(_all_keys() if self._shows_all else self._first)
-        hint = "↑↓ scroll · Tab: back · Esc closes" if self._shows_all else self.KEY_HINT
-        self._box.border_subtitle = Content(hint)
+        if self._shows_all:
+            self._page.update(_all_keys())
+            self.show_key_hint("↑↓ scroll · Tab: back · Esc closes")
+        else:
+            self._page.update(self._first_page)
+            self.show_key_hint(self.KEY_HINT)
 
 
-def _entry(label: str, text: str) -> Content:
-    return Content.assemble((f"{label:<6}", "$accent"), text)
+def _first_page(slope: str, intercept: str) -> Content:
+    lines = [Content(_ALGORITHM.format(m=slope, b=intercept))]
+    for entry in _FIRST_KEYS:
+        labels = " ".join(label_of(action) for action in entry.actions)
+        lines.append(_row(labels, entry.text))
+    return Content("\n").join(lines)
 
 
 def _all_keys() -> Content:
+    """In two columns, parted between the groups that make them most nearly equal."""
     lines: list[Content] = []
+    group_ends = []
     for title, keys in GROUPS.items():
         lines.append(Content.styled(title, "bold"))
-        lines += [_entry(" " * bool(k.mode) + k.label, k.description) for k in keys if k.names]
+        lines += [_row_for(key) for key in keys if key.names]
         lines.append(Content(""))
-    half = min(
-        (n + 1 for n, line in enumerate(lines) if not line), key=lambda n: abs(2 * n - len(lines))
-    )
+        group_ends.append(len(lines))
+    half = min(group_ends, key=lambda end: abs(end - len(lines) / 2))
     pairs = zip_longest(lines[:half], lines[half:], fillvalue=Content(""))
-    table = [left.pad_right(_COLUMN - len(left)) + right for left, right in pairs]
+    table = [left.pad_right(_COLUMN_WIDTH - len(left)) + right for left, right in pairs]
     return Content("\n").join([*table, Content(_MOUSE)])
+
+
+def _row_for(key: Key) -> Content:
+    """A key of a mode is indented under the key that begins the mode."""
+    return _row(f" {key.label}" if key.mode else key.label, key.description)
+
+
+def _row(label: str, text: str) -> Content:
+    return Content.assemble((f"{label:<6}", "$accent"), text)

@@ -4,26 +4,24 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from threading import Thread
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic
 
 from ..errors import InputError
-from ..progress import Progress
+from ..progress import Found, Progress
 
 if TYPE_CHECKING:  # the first job starts before Textual has loaded
     from textual.app import App
-
-Outcome = TypeVar("Outcome")
 
 QUICK = 0.03  # seconds; a job that is done by then needs no progress dialog
 _running: set["Job[Any]"] = set()
 
 
-class Job(Generic[Outcome]):
+class Job(Generic[Found]):
     """A daemon thread, unlike Textual's, so that a read from a silent pipe cannot delay exit."""
 
-    def __init__(self, work: Callable[[Progress], Outcome]) -> None:
+    def __init__(self, work: Callable[[Progress], Found]) -> None:
         self.share: float | None = None
-        self.future: Future[Outcome] = Future()
+        self.future: Future[Found] = Future()
         self.is_cancelled = False
         _running.add(self)
         Thread(target=self._run, args=[work], daemon=True).start()
@@ -32,7 +30,7 @@ class Job(Generic[Outcome]):
         """Block for at most this long, and say whether the job has ended."""
         return bool(wait([self.future], seconds).done)
 
-    async def outcome(self) -> Outcome:
+    async def outcome(self) -> Found:
         """Wait without blocking the app. It raises whatever the work raised."""
         while not self.future.done():
             await asyncio.sleep(0.01)
@@ -42,7 +40,7 @@ class Job(Generic[Outcome]):
         """The work stops when it next reports its progress."""
         self.is_cancelled = True
 
-    def _run(self, work: Callable[[Progress], Outcome]) -> None:
+    def _run(self, work: Callable[[Progress], Found]) -> None:
         try:
             self.future.set_result(work(self._report))
         except MemoryError:

@@ -1,10 +1,14 @@
 """Every key, once. The bindings, the help, the footer and the command palette come from here."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..session.display import PANES
+from ..settings import Setting
+
+_ALL_THE_WAY = 10**9  # rows, which is more than any table has
+_ASKS_OR_SAVES = ("prompts.ask", "files.", "exports.")
 
 
 class Mode(Enum):
@@ -13,121 +17,152 @@ class Mode(Enum):
     POINTS = "edit the points"
 
 
-@dataclass(frozen=True)
-class Key:
-    names: str  # as Textual knows them; none for a command that only the palette has
+class Action(NamedTuple):
+    """Something that a key, a click or a menu asks for."""
+
+    path: str  # of a method, from Controls: "back" or "player.step"
+    arguments: tuple[Any, ...]
+
+
+Act = Callable[[Action], Awaitable[None]]
+
+
+def do(path: str, *arguments: Any) -> Action:
+    return Action(path, arguments)
+
+
+class Key(NamedTuple):
+    names: list[str]  # as Textual knows them; none for a command that only the palette has
     label: str  # as a person does
     description: str
-    call: tuple[Any, ...]  # the path of a method from Controls, and its arguments
+    action: Action
     mode: Mode | None = None  # in which it takes over from any other key of its name
 
 
-def _letter(letter: str, description: str, *call: Any, mode: Mode | None = None) -> Key:
-    return Key(f"{letter},{letter.upper()}", letter, description, call, mode)  # for Caps Lock
+def _key(names: str, label: str, description: str, action: Action) -> Key:
+    return Key(names.split(), label, description, action)
 
 
-def _arrows(mode: Mode, method: str, *descriptions: str) -> list[Key]:
-    ways = zip(("left", "right", "up", "down"), "←→↑↓", (-1, 1, 0, 0), (0, 0, 1, -1), strict=True)
-    return [
-        Key(name, label, description, (method, across, up), mode)
-        for (name, label, across, up), description in zip(ways, descriptions, strict=True)
-    ]
+def _letter(letter: str, description: str, action: Action) -> Key:
+    return Key([letter, letter.upper()], letter, description, action)  # for Caps Lock
+
+
+def _keyless(description: str, action: Action) -> Key:
+    return Key([], "", description, action)
+
+
+def _only_in(mode: Mode, *keys: Key) -> list[Key]:
+    return [key._replace(mode=mode) for key in keys]
 
 
 GROUPS = {
-    "Play": (
-        Key("space", "space", "Pause or resume", ("toggle_play",)),
-        Key("right,n,N", "→ n", "Take one step", ("player.step",)),
-        Key("greater_than_sign", ">", "Faster", ("change_speed", True)),
-        Key("less_than_sign", "<", "Slower", ("change_speed", False)),
-        _letter("u", "Automatic speed", "set", "speed", "auto"),
-        _letter("r", "Restart", "player.restart"),
-    ),
-    "Rewind": (
-        Key("left,p,P", "← p", "Step back", ("step_back",)),
-        Key("up", "↑", "Previous row", ("scroll", -1, 0)),
-        Key("down", "↓", "Next row", ("scroll", 1, 0)),
-        Key("pageup", "PgUp", "Back a page", ("scroll", 0, -1)),
-        Key("pagedown", "PgDn", "Forward a page", ("scroll", 0, 1)),
-        Key("home", "Home", "First row", ("scroll", -(10**9), 0)),
-        Key("end", "End", "Last row", ("scroll", 10**9, 0)),
-        _letter("g", "Go to a step", "ask_step"),
-        _letter("x", "Clear the old paths", "session.traces.clear"),
-    ),
-    "Tune": (
-        Key("comma", ",", "All the settings", ("show_settings",)),
-        Key("plus,equals_sign,add", "+ =", "Raise α", ("change_rate", True)),
-        Key("minus,subtract", "-", "Lower α", ("change_rate", False)),
-        _letter("a", "Type an exact α", "ask", "lr"),
-        _letter("f", "Use the recommended α", "use_best_rate"),
-        _letter("c", "Compare learning rates", "toggle_race"),
-        Key("right_square_bracket", "]", "Loosen the tolerance", ("change_tolerance", True)),
-        Key("left_square_bracket", "[", "Tighten the tolerance", ("change_tolerance", False)),
-        _letter("t", "Type an exact tolerance", "ask", "tol"),
-        _letter("s", "Next stopping rule", "cycle", "stop"),
-        _letter("z", "Standardize x, or undo it", "cycle", "standardize"),
-        _letter("b", "Type the starting line", "ask", "start"),
-        Key("", "", "Follow the advice", ("follow_advice",)),
-        Key("", "", "Race the optimizers", ("set", "optimizer", "gd,momentum,rmsprop,adam")),
-    ),
-    "View": (
+    "Play": [
+        _key("space", "space", "Pause or resume", do("toggle_play")),
+        _key("right n N", "→ n", "Take one step", do("player.step")),
+        _key("greater_than_sign", ">", "Faster", do("change_speed", True)),
+        _key("less_than_sign", "<", "Slower", do("change_speed", False)),
+        _letter("u", "Automatic speed", do("set", "speed", "auto")),
+        _letter("r", "Restart", do("player.restart")),
+    ],
+    "Rewind": [
+        _key("left p P", "← p", "Step back", do("step_back")),
+        _key("up", "↑", "Previous row", do("scroll", -1)),
+        _key("down", "↓", "Next row", do("scroll", 1)),
+        _key("pageup", "PgUp", "Back a page", do("turn_page", -1)),
+        _key("pagedown", "PgDn", "Forward a page", do("turn_page", 1)),
+        _key("home", "Home", "First row", do("scroll", -_ALL_THE_WAY)),
+        _key("end", "End", "Last row", do("scroll", _ALL_THE_WAY)),
+        _letter("g", "Go to a step", do("prompts.ask_step")),
+        _letter("x", "Clear the old paths", do("session.traces.clear")),
+    ],
+    "Tune": [
+        _key("comma", ",", "All the settings", do("prompts.ask_settings")),
+        _key("plus equals_sign add", "+ =", "Raise α", do("change_rate", True)),
+        _key("minus subtract", "-", "Lower α", do("change_rate", False)),
+        _letter("a", "Type an exact α", do("prompts.ask", "lr")),
+        _letter("f", "Use the recommended α", do("use_best_rate")),
+        _letter("c", "Compare learning rates", do("toggle_race")),
+        _key("right_square_bracket", "]", "Loosen the tolerance", do("change_tolerance", True)),
+        _key("left_square_bracket", "[", "Tighten the tolerance", do("change_tolerance", False)),
+        _letter("t", "Type an exact tolerance", do("prompts.ask", "tol")),
+        _letter("s", "Next stopping rule", do("cycle", "stop")),
+        _letter("z", "Standardize x, or undo it", do("cycle", "standardize")),
+        _letter("b", "Type the starting line", do("prompts.ask", "start")),
+        _keyless("Follow the advice", do("follow_advice")),
+        _keyless("Race the optimizers", do("set", "optimizer", "gd,momentum,rmsprop,adam")),
+    ],
+    "View": [
         *(
-            Key(str(number), str(number), f"Maximize the {title}", ("maximize", pane))
+            _key(str(number), str(number), f"Maximize the {title}", do("maximize", pane))
             for number, (pane, title) in enumerate(PANES.items(), 1)
         ),
-        Key("tab", "tab", "Maximize the next pane", ("cycle", "pane")),
-        Key("escape", "Esc", "Back to all panes", ("back",)),
-        _letter("l", "Next cost scale", "cycle", "cost_scale"),
-        _letter("i", "Residuals on the fit", "cycle", "residuals"),
-        _letter("v", "Next view of the surface", "cycle", "surface"),
-        _letter("y", "Plain glyphs or braille", "cycle", "plain"),
-        _letter("d", "Dark or light theme", "toggle_theme"),
-    ),
-    "Hands on": (
-        _letter("h", "Fit the line by hand", "toggle_mode", Mode.LINE),
-        *_arrows(Mode.LINE, "nudge_line", "Less slope", "More slope", "Raise it", "Lower it"),
-        _letter("j", "Edit the points", "toggle_mode", Mode.POINTS),
-        *_arrows(Mode.POINTS, "nudge_point", "Point left", "Point right", "Point up", "Point down"),
-        Key("tab,n,N", "tab", "Choose the next point", ("editor.choose_next", 1), Mode.POINTS),
-        Key("shift+tab,p,P", "p", "Choose the one before", ("editor.choose_next", -1), Mode.POINTS),
-        _letter("a", "Add a point", "ask_point", mode=Mode.POINTS),
-        Key("x,X,delete", "x", "Delete the point", ("editor.delete",), Mode.POINTS),
-        Key("backspace", "Bksp", "Undo an edit", ("editor.undo",)),
-    ),
-    "Files": (
-        _letter("o", "Open a file, or change columns", "files.ask_file"),
-        _letter("m", "Menu of lessons", "files.ask_lesson"),
-        Key("full_stop", ".", "Next lesson", ("files.next_lesson",)),
-        _letter("k", "Keep: choose what to save", "ask_what_to_save"),
-        Key("question_mark,f1", "?", "Help", ("show_help",)),
-        _letter("q", "Quit and print the result", "app.action_ask_and_quit"),
-    ),
-    "Save": (
-        Key("", "", "Save a figure of this step", ("exports.figure",)),
-        Key("", "", "Save as a lesson", ("exports.lesson",)),
-        Key("", "", "Save the points as CSV", ("exports.points",)),
-        _letter("e", "Export the history as CSV", "exports.history"),
-        _letter("w", "Write the screen as SVG", "exports.screen"),
-    ),
+        _key("tab", "tab", "Maximize the next pane", do("cycle", "pane")),
+        _key("escape", "Esc", "Back to all panes", do("back")),
+        _letter("l", "Next cost scale", do("cycle", "cost_scale")),
+        _letter("i", "Residuals on the fit", do("cycle", "residuals")),
+        _letter("v", "Next view of the surface", do("cycle", "surface")),
+        _letter("y", "Plain glyphs or braille", do("cycle", "plain")),
+        _letter("d", "Dark or light theme", do("toggle_theme")),
+    ],
+    "Hands on": [
+        _letter("h", "Fit the line by hand", do("hands.toggle_mode", Mode.LINE)),
+        *_only_in(
+            Mode.LINE,
+            _key("left", "←", "Less slope", do("hands.nudge_line", -1, 0)),
+            _key("right", "→", "More slope", do("hands.nudge_line", 1, 0)),
+            _key("up", "↑", "Raise it", do("hands.nudge_line", 0, 1)),
+            _key("down", "↓", "Lower it", do("hands.nudge_line", 0, -1)),
+        ),
+        _letter("j", "Edit the points", do("hands.toggle_mode", Mode.POINTS)),
+        *_only_in(
+            Mode.POINTS,
+            _key("left", "←", "Point left", do("hands.nudge_point", -1, 0)),
+            _key("right", "→", "Point right", do("hands.nudge_point", 1, 0)),
+            _key("up", "↑", "Point up", do("hands.nudge_point", 0, 1)),
+            _key("down", "↓", "Point down", do("hands.nudge_point", 0, -1)),
+            _key("tab n N", "tab", "Choose the next point", do("hands.choose_next", 1)),
+            _key("shift+tab p P", "p", "Choose the one before", do("hands.choose_next", -1)),
+            _letter("a", "Add a point", do("prompts.ask_point")),
+            _key("x X delete", "x", "Delete the point", do("hands.delete_chosen")),
+        ),
+        _key("backspace", "Bksp", "Undo an edit", do("hands.undo")),
+    ],
+    "Files": [
+        _letter("o", "Open a file, or change columns", do("files.ask_file")),
+        _letter("m", "Menu of lessons", do("files.ask_lesson")),
+        _key("full_stop", ".", "Next lesson", do("files.next_lesson")),
+        _letter("k", "Keep: choose what to save", do("prompts.ask_what_to_save")),
+        _key("question_mark f1", "?", "Help", do("prompts.show_help")),
+        _letter("q", "Quit and print the result", do("quit")),
+    ],
+    "Save": [
+        _keyless("Save a figure of this step", do("exports.figure")),
+        _keyless("Save as a lesson", do("exports.lesson")),
+        _keyless("Save the points as CSV", do("exports.points")),
+        _letter("e", "Export the history as CSV", do("exports.history")),
+        _letter("w", "Write the screen as SVG", do("exports.screen")),
+    ],
 }
 KEYS = [key for group in GROUPS.values() for key in group]
-NAMES = list(dict.fromkeys(name for key in KEYS for name in key.names.split(",") if name))
+NAMES = sorted({name for key in KEYS for name in key.names})
+_BY_NAME_AND_MODE = {(name, key.mode): key for key in KEYS for name in key.names}
+_BY_ACTION = {key.action: key for key in KEYS}
 
 
 def key_named(name: str, mode: Mode) -> Key | None:
-    found = [key for key in KEYS if name in key.names.split(",") and key.mode in (None, mode)]
-    return max(found, key=lambda key: key.mode is not None, default=None)
+    return _BY_NAME_AND_MODE.get((name, mode)) or _BY_NAME_AND_MODE.get((name, None))
+
+
+def action_for(setting: Setting) -> Action:
+    """A switch is flipped, and any other setting is asked for."""
+    return do("cycle" if setting.is_switch else "prompts.ask", setting.name)
 
 
 def names_that_ask_or_save() -> set[str]:
-    paths = ("ask", "files.", "exports.", "show_settings")
-    return {name for key in KEYS if key.call[0].startswith(paths) for name in key.names.split(",")}
+    keys = [key for key in KEYS if key.action.path.startswith(_ASKS_OR_SAVES)]
+    return {name for key in keys for name in key.names}
 
 
-def key_for(*call: Any) -> Key:
-    return next(key for key in KEYS if key.call == call)
-
-
-def label_of(*call: Any) -> str:
+def label_of(action: Action) -> str:
     """What to tell a person to press."""
-    return key_for(*call).label.split()[0]
+    return _BY_ACTION[action].label.split()[0]

@@ -9,6 +9,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 
 from ..errors import InputError
+from .player import SlowChange
 
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ERROR_SECONDS = 10
@@ -24,6 +25,10 @@ class WithoutControlCodes(LineFilter):
 
 def show_error(app: App[None], error: InputError) -> None:
     app.notify(str(error), severity="error", timeout=_ERROR_SECONDS, markup=False)
+
+
+def progress_of(change: SlowChange) -> str:
+    return f"{change.title}… {progress_bar(change.share, width=20)}"
 
 
 def progress_bar(share: float | None, width: int) -> str:

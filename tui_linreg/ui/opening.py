@@ -26,32 +26,31 @@ class Loaded(NamedTuple):
 
 async def load(app: App[None], request: Request, job: Job[Session] | None) -> Loaded | None:
     """None if the user gave up. With no job under way, it begins by asking for the columns."""
-    were_columns_picked = job is None
     if job is None:
-        picked = await _with_columns(app, request)
-        if picked is None:
-            return None
-        request, job = picked, Job(picked.load)
+        return await _load_picked(app, request)
+    if not await _finished(app, "Opening", job):
+        return None
+    try:
+        return Loaded(request, job.future.result())
+    except ColumnsNeededError:
+        return await _load_picked(app, request)
+    except AmbiguityError as question:
+        answered = await _with_answer(app, request, question)
+    return None if answered is None else await load(app, answered, Job(answered.load))
 
-    while await _finished(app, "Opening", job):
+
+async def _load_picked(app: App[None], request: Request) -> Loaded | None:
+    """Ask for columns until the user picks a pair that can be fitted."""
+    problem = ""
+    while picked := await _with_columns(app, request, problem):
         try:
-            return Loaded(request, job.future.result())
-        except ColumnsNeededError:
-            were_columns_picked = True
-            answered = await _with_columns(app, request)
-        except AmbiguityError as question:
-            answered = await _with_answer(app, request, question)
+            return await load(app, picked, Job(picked.load))
         except InputError as error:
-            if not were_columns_picked:
-                raise
-            answered = await _with_columns(app, request, problem=str(error))
-        if answered is None:
-            break
-        request, job = answered, Job(answered.load)
+            problem = str(error)
     return None
 
 
-def reading_with(request: Request, **answers: Any) -> Request:
+def _reading_with(request: Request, **answers: Any) -> Request:
     """The same file, read with these settings."""
     return replace(request, selection=replace(request.selection, **answers))
 
@@ -67,7 +66,7 @@ async def _with_answer(
     """Offer each answer, with the points and the line that it would give."""
     parse = READING_SETTINGS[question.option].parse
     readings = [
-        reading_with(request, **{question.option: parse(answer)}) for answer in question.answers
+        _reading_with(request, **{question.option: parse(answer)}) for answer in question.answers
     ]
     job = Job(lambda progress: [_outcome(reading, progress) for reading in readings])
     if not await _finished(app, "Reading it each way", job):
@@ -93,7 +92,7 @@ def _outcome(request: Request, progress: Progress) -> str:
     return f"   {points}\n   {counted(data.count, 'point')}, {line}"
 
 
-async def _with_columns(app: App[None], request: Request, problem: str = "") -> Request | None:
+async def _with_columns(app: App[None], request: Request, problem: str) -> Request | None:
     """Ask for x and then y. `problem` says what was wrong with the last pair."""
     source = request.source
     assert isinstance(source, Source)
@@ -116,7 +115,7 @@ async def _with_columns(app: App[None], request: Request, problem: str = "") -> 
     y = await app.push_screen_wait(Menu("Choose the y column", hint, items, usable))
     if y is None:
         return None
-    return reading_with(request, x_col=_column_option(table, x), y_col=_column_option(table, y))
+    return _reading_with(request, x_col=_column_option(table, x), y_col=_column_option(table, y))
 
 
 def _previews(table: Table, request: Request) -> list[str]:

@@ -35,6 +35,8 @@ class Stage(Protocol):
 
     def show(self) -> None: ...
 
+    def show_soon(self) -> None: ...
+
     def show_progress(self) -> None: ...
 
     def warn(self, message: str) -> None: ...
@@ -134,6 +136,7 @@ class Player:
         if self.slow_change and self.slow_change.recipe != self.session.recipe:
             self.give_up_slow_change()  # it would undo what the user has just done
         self._settle()
+        self._stage.show_soon()
         self._wake.set()
 
     # The worker

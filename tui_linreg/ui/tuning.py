@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from ..engine.endings import Status
@@ -20,17 +21,22 @@ _STANDARDIZING = "Standardizing x"
 
 class Tuning:
     def __init__(self, player: Player, request: Request, reopen: Callable[[Request], None]) -> None:
-        self._player, self._session = player, player.session
-        self._request, self._reopen = request, reopen
+        self._player = player
+        self._session = player.session
+        self._request = request
+        self._reopen = reopen
 
     @property
     def settings(self) -> dict[str, Setting]:
-        return SETTINGS | (READING_SETTINGS if isinstance(self._request.source, Source) else {})
+        is_from_a_file = isinstance(self._request.source, Source)
+        return SETTINGS | READING_SETTINGS if is_from_a_file else SETTINGS
+
+    # Reading
 
     def value_of(self, name: str) -> Any:
+        session = self._session
         if name in READING_SETTINGS:
             return getattr(self._request.selection, name)
-        session = self._session
         if name == session.varied:
             return tuple(run.phase.recipe.value_of(name) for run in session.runs)
         if name == "standardize" and self._is_standardizing:
@@ -47,70 +53,93 @@ class Tuning:
             return ""
         if name == "start":  # a dragged line has more digits than anyone would type
             return ",".join(brief(part, 12) for part in value)
-        return self.settings[name].text(value).replace("inf", "max", name == "speed")
-
-    def hint_for(self, name: str) -> str:
-        setting, phase = self.settings[name], self._session.phase
-        hint = f"{setting.help[0].upper()}{setting.help[1:]}." + " A list races." * setting.races
-        if self._session.hides_answer:
-            return hint
-        if name == "lr" and phase.stable_limit:
-            return f"{hint} The descent is stable below {brief(phase.stable_limit)}."
-        if name == "tol" and phase.recipe.stop == "mse":
-            return f"{hint} The cost cannot go below {brief(phase.problem.bowl.lowest_cost, 9)}."
-        return hint
-
-    def command(self) -> str:
-        session = self._session
-        if session.phase.is_recorded:
-            return "# No command reproduces a recorded run; save a lesson to keep it"
-        options = session.options()
-        if session.data.edits or len(session.run.phases) > 1:
-            caveat = "edited points" if session.data.edits else "changes after step 0"
-            return f"{command_for(self._request, options)}  # save a lesson to keep the {caveat}"
-        return command_for(self._request, options)
+        if name == "speed" and value == inf:
+            return "max"
+        return self.settings[name].text(value)
 
     def choices_of(self, name: str) -> list[Any]:
         setting = self.settings[name]
         if setting.is_switch:
             return [False, True]
-        has_none = setting.default is None and name != "cost_scale"
-        return [None] * has_none + list(setting.choices)
+        # On the screen, the automatic cost scale is just the first of its choices.
+        if setting.default is None and name != "cost_scale":
+            return [None, *setting.choices]
+        return list(setting.choices)
+
+    def hint_for(self, name: str) -> str:
+        setting = self.settings[name]
+        sentences = [f"{setting.help[0].upper()}{setting.help[1:]}."]
+        if setting.races:
+            sentences.append("A list races.")
+        if not self._session.hides_answer:
+            sentences.append(self._limit_of(name))
+        return " ".join(sentences).strip()
+
+    def command(self) -> str:
+        """The one that reproduces the run, with a comment on what it cannot."""
+        session = self._session
+        if session.phase.is_recorded:
+            return "# No command reproduces a recorded run; save a lesson to keep it"
+        command = command_for(self._request, session.options())
+        if session.data.edits:
+            return f"{command}  # save a lesson to keep the edited points"
+        if len(session.run.phases) > 1:
+            return f"{command}  # save a lesson to keep the changes after step 0"
+        return command
+
+    def _limit_of(self, name: str) -> str:
+        phase = self._session.phase
+        if name == "lr" and phase.stable_limit:
+            return f"The descent is stable below {brief(phase.stable_limit)}."
+        if name == "tol" and phase.recipe.stop == "mse":
+            return f"The cost cannot go below {brief(phase.problem.bowl.lowest_cost, 9)}."
+        return ""
+
+    # Changing
 
     def cycle(self, name: str, by: int = 1) -> None:
         choices, value = self.choices_of(name), self.value_of(name)
-        self.set(
-            name, choices[((choices.index(value) if value in choices else 0) + by) % len(choices)]
-        )
+        place = choices.index(value) if value in choices else 0
+        self.set(name, choices[(place + by) % len(choices)])
 
     def set(self, name: str, typed: Any) -> None:
         """It raises InputError, and changes nothing, if the value will not do."""
-        session, setting = self._session, self.settings[name]
-        typed = None if typed == "" and setting.default is None else typed
+        setting = self.settings[name]
+        if typed == "" and setting.default is None:
+            typed = None
         if name in READING_SETTINGS:
-            answer = {name: setting.parse(typed)}
-            self._reopen(
-                replace(self._request, selection=replace(self._request.selection, **answer))
-            )
+            selection = replace(self._request.selection, **{name: setting.parse(typed)})
+            self._reopen(replace(self._request, selection=selection))
             return
         plan = Plan.of({name: typed})
-        values = {name: plan.given.get(name)}
+        value = plan.given.get(name)
         if name in DISPLAY_SETTINGS:
-            session.show(**values)
+            self._session.show(**{name: value})
         elif plan.varied:
-            work = session.race(name, plan.given[name])
+            work = self._session.race(name, plan.given[name])
             self._player.change_slowly("Setting up the race", work, restarts=True)
         elif name == "standardize":
-            self._set_standardize(bool(values[name]))
+            self._set_standardize(bool(value))
         else:
-            if name in OPTIMIZER_SETTINGS and name not in vars(session.recipe.tuning):
-                values["optimizer"] = plan.given["optimizer"]
-            # Nothing out where a run has diverged to is worth going on from.
-            is_lost = session.ending.status is Status.DIVERGED and setting.group != "Stopping"
-            if setting.restarts or is_lost or (session.is_race and name != "lr"):
-                self._player.restart(lambda one: one.restart(**values))
-            else:
-                session.tune(**values)
+            self._change_run(setting, plan)
+
+    def _change_run(self, setting: Setting, plan: Plan) -> None:
+        name = setting.name
+        values = {name: plan.given.get(name)}
+        if name in OPTIMIZER_SETTINGS and name not in vars(self._session.recipe.tuning):
+            values["optimizer"] = plan.given["optimizer"]  # one that has such a setting
+        if self._needs_restart(setting):
+            self._player.restart(lambda session: session.restart(**values))
+        else:
+            self._session.tune(**values)
+
+    def _needs_restart(self, setting: Setting) -> bool:
+        session = self._session
+        if session.ending.status is Status.DIVERGED and setting.group != "Stopping":
+            return True  # nowhere that a run has diverged to is worth going on from
+        if session.is_race and setting.name != "lr":
+            return True  # so that all the racers get it
+        return setting.restarts
 
     @property
     def _is_standardizing(self) -> bool:

@@ -15,7 +15,7 @@ from ...charts.terminal.picture import Picture, paragraph
 from ...descent import predict
 from ...engine.dataset import MAX_EDITABLE
 from ...formatting import brief
-from ..keys import Mode
+from ..keys import Mode, do
 from ..player import Player
 from ..theme import palette_of
 from .base import Pane
@@ -49,7 +49,7 @@ class ChartPane(Pane):
 class SurfacePane(ChartPane):
     def on_click(self, event: Click) -> None:
         if self.player and (place := self.place_under(event)):
-            self.ask("set", "start", line_at(self.player.session, *place))
+            self.ask(do("set", "start", line_at(self.player.session, *place)))
 
 
 class RatesPane(ChartPane):
@@ -68,7 +68,7 @@ class RatesPane(ChartPane):
     def on_click(self, event: Click) -> None:
         if place := self.place_under(event):
             power = clamped(place[0], -300, 300)
-            self.ask("set", "lr", brief(10**power, 3))
+            self.ask(do("set", "lr", brief(10**power, 3)))
 
 
 class FitPane(ChartPane):
@@ -94,7 +94,7 @@ class FitPane(ChartPane):
             return
         self._point = self._point_under(self.player, place, event.button == _RIGHT_BUTTON)
         if event.button == _RIGHT_BUTTON:
-            self.ask("delete_point", self._point)
+            self.ask(do("hands.delete_point", self._point))
             return
         at = self.player.session.current.at
         self._held = self._drawn
@@ -112,7 +112,7 @@ class FitPane(ChartPane):
         self._has_moved = True
         x, y = plot.place(*cell)
         if self._point is not None:
-            self.ask("move_point", self._point, x, y, is_first, is_motion=not is_first)
+            self.ask(do("hands.move_point", self._point, x, y, is_first), is_motion=not is_first)
         else:
             self._drag_line(plot, y)
 
@@ -124,13 +124,13 @@ class FitPane(ChartPane):
         if not 1 / 3 <= share < 2 / 3:
             pivot = plot.x.value(0.05 if share > 1 / 2 else 0.95)
             slope = (y - predict(pivot, slope, intercept)) / (held_x - pivot)
-        self.ask("player.fit_by_hand", slope, y - slope * held_x, is_motion=True)
+        self.ask(do("player.fit_by_hand", slope, y - slope * held_x), is_motion=True)
 
     def on_mouse_up(self, event: MouseUp) -> None:
         if self._held:
             self._held = None
             self.release_mouse()
-            self.ask("player.acted")
+            self.ask(do("player.acted"))
 
     def on_click(self, event: Click) -> None:
         place = self.place_under(event)
@@ -138,9 +138,9 @@ class FitPane(ChartPane):
             return
         is_editing = self.player.mode is Mode.POINTS
         if self._point is None and (is_editing or event.chain == 2):
-            self.ask("add_point", *place)
+            self.ask(do("hands.add_point", *place))
         elif is_editing:
-            self.ask("choose_point", self._point)
+            self.ask(do("hands.choose_point", self._point))
 
     def _point_under(self, player: Player, place: tuple[float, float], surely: bool) -> int | None:
         data, plot = player.session.data, self._plots[0]

@@ -1,4 +1,6 @@
-"""The diagnosis in full, the short form for small screens, and a lesson's text."""
+"""The diagnosis in full, and the short form for small screens."""
+
+from collections.abc import Collection
 
 from ...analysis.advice import Advice, Remedy, plain_outcome
 from ...analysis.diagnosis import Behaviour, Diagnosis
@@ -8,12 +10,13 @@ from ...charts.scene import Ink, racer_ink
 from ...charts.terminal.picture import Line, Picture, Span, flow, paragraph
 from ...engine.endings import Ending, Status
 from ...engine.recipe import RUN_SETTINGS
+from ...engine.run import Run
 from ...formatting import brief
 from ...output.report import NOTHING_HELPS, describe_choices, describe_data, describe_predictions
 from ...session.session import Session
-from ..keys import label_of
+from ..keys import do, label_of
 from ..player import Player
-from .base import Banner, Pane
+from .base import BLANK, Banner, Pane, padded
 
 _INKS = {
     Behaviour.STARTING: Ink.POINT,
@@ -23,7 +26,10 @@ _INKS = {
     Behaviour.DIVERGING: Ink.BAD,
     Behaviour.STALLED: Ink.BAD,
 }
-_VERDICT_LINES = 3  # kept even when the text is shorter, so that the figures hold still
+# So many lines are kept even for a shorter text, so that what is around it holds still.
+_VERDICT_LINES = 3
+_BANNER_LINES = 2
+_WIDE_FACTS = 2  # the last ones: the exact line, and the distance from it
 
 
 class DiagnosisPane(Pane):
@@ -31,78 +37,65 @@ class DiagnosisPane(Pane):
         super().__init__("diagnosis")
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        lines = self._text(player.session, width - 2, height)
-        return Picture("Diagnosis", [((" ", Ink.TEXT), *line) for line in lines])
-
-    def _text(self, session: Session, width: int, height: int) -> list[Line]:
-        if session.hides_answer and not (session.step and session.display.pane):
+        session, text_width = player.session, width - 2
+        is_asked_for = session.step > 0 and session.display.pane is not None
+        if session.hides_answer and not is_asked_for:
             text = "The diagnosis would give the answer away, so it waits for the run to end."
-            return paragraph((text, Ink.MUTED), width=width)
-        diagnosis = session.diagnosis()
-        numbers = figures(session.phase, session.current.at, diagnosis, session.display.names)
-        if session.is_race:
-            lines = _standings(session, verbose=True)
-            numbers = rate_figures(session.phase) if session.varied == "lr" else []
+            lines = paragraph((text, Ink.MUTED), width=text_width)
         else:
-            lines = paragraph(*_verdict(session, diagnosis), width=width)
-        lines += [()] * max(0, _VERDICT_LINES - len(lines))
-        lines += [()] * (len(lines) + len(numbers) // 2 + 1 < height)
-        lines += _in_columns(numbers, width)
-        notes = describe_predictions(session, session.run, session.step)
-        notes += describe_data(session.data) + describe_choices(session)
-        extra = [line for note in notes for line in paragraph((note, Ink.MUTED), width=width)]
-        return [*lines, (), *extra] if len(lines) + len(extra) < height else lines
+            lines = _in_full(session, text_width, height)
+        return Picture("Diagnosis", [((" ", Ink.TEXT), *line) for line in lines])
 
 
 class VerdictPane(Banner):
     def __init__(self) -> None:
         super().__init__("verdict")
 
+    def is_wanted(self, player: Player, beside: Collection[str]) -> bool:
+        session = player.session
+        return not ("diagnosis" in beside or session.hides_answer or session.comparison)
+
     def draw(self, player: Player, width: int, height: int) -> Picture:
         session = player.session
         if session.is_race:
-            lines = flow(_standings(session, verbose=False), width, "   ")
+            lines = flow(_standings(session, in_detail=False), width, "   ")
         else:
             lines = paragraph(*_verdict(session, session.diagnosis()), width=width)
-        return Picture("", [*lines, *[()] * (2 - len(lines))])  # so that the panes seldom move
+        return Picture("", padded(lines, _BANNER_LINES))
 
 
-class LessonPane(Banner):
-    """Also carries the verdict on a checked log."""
+def _in_full(session: Session, width: int, height: int) -> list[Line]:
+    """The verdict, the figures and, if they all fit, the notes."""
+    if session.is_race:
+        lines = _standings(session, in_detail=True)
+        facts = rate_figures(session.phase) if session.varied == "lr" else []
+    else:
+        diagnosis = session.diagnosis()
+        lines = paragraph(*_verdict(session, diagnosis), width=width)
+        facts = figures(session.phase, session.current.at, diagnosis, session.display.names)
+    lines = padded(lines, _VERDICT_LINES)
+    if len(lines) + len(facts) // 2 + 1 < height:
+        lines.append(BLANK)
+    lines += _in_columns(facts, width)
 
-    def __init__(self) -> None:
-        super().__init__("lesson")
-
-    def draw(self, player: Player, width: int, height: int) -> Picture:
-        lesson, session = player.lesson, player.session
-        spans: list[Span] = []
-        if checked := session.comparison:
-            ink = Ink.GOOD if checked.is_right else Ink.BAD
-            spans = [(checked.name, ink), (checked.verdict, Ink.TEXT)]
-        elif lesson:
-            spans = [(lesson.title + "." * (lesson.title[-1:] not in "?!.:…"), Ink.OTHER)]
-            if not session.hides_answer:
-                spans.append((lesson.answer, Ink.TEXT))
-            else:
-                spans.append((lesson.question, Ink.STRONG))
-                if not (player.playing or session.run.last_step):
-                    spans.append((f"Predict, then press {label_of('toggle_play')}.", Ink.MUTED))
-        return Picture("", paragraph(*spans, width=width))
+    notes = describe_predictions(session, session.run, session.step)
+    notes += describe_data(session.data) + describe_choices(session)
+    note_lines = [line for note in notes for line in paragraph((note, Ink.MUTED), width=width)]
+    if len(lines) + len(note_lines) < height:
+        lines += [BLANK, *note_lines]
+    return lines
 
 
 def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
+    your_cost = _cost_of_guess(session)
+    if your_cost and session.step == 0:
+        go_on = f"Press {label_of(do('toggle_play'))} to let descent go on from it."
+        return [(f"{your_cost}.", Ink.OTHER), (go_on, Ink.TEXT)]
+
     ink = _INKS.get(diagnosis.verdict, Ink.WARN)
     spans: list[Span] = [(diagnosis.headline, ink), (diagnosis.explanation, Ink.TEXT)]
-    if session.guess:
-        symbol, step = session.recipe.cost_function.symbol, session.current
-        theirs = session.phase.problem.surface.cost(
-            *session.phase.problem.scaling.from_line(*session.guess)
-        )
-        text = f"Your line has {symbol} {brief(theirs)}"
-        if not session.step:
-            go = f"Press {label_of('toggle_play')} to let descent go on from it."
-            return [(f"{text}.", Ink.OTHER), (go, Ink.TEXT)]
-        spans.append((f"{text}; descent's has {brief(step.at.cost)}.", Ink.OTHER))
+    if your_cost:
+        spans.append((f"{your_cost}; descent's has {brief(session.current.at.cost)}.", Ink.OTHER))
     if diagnosis.needs_advice and session.advice:
         spans.append((_how_to_follow(session, session.advice), Ink.LINE))
     elif diagnosis.needs_advice and session.foresight.has_advised(session.phase):
@@ -110,20 +103,30 @@ def _verdict(session: Session, diagnosis: Diagnosis) -> list[Span]:
     return spans
 
 
+def _cost_of_guess(session: Session) -> str:
+    """Empty unless a line was fitted by hand."""
+    if session.guess is None:
+        return ""
+    problem = session.phase.problem
+    cost = problem.surface.cost(*problem.scaling.from_line(*session.guess))
+    return f"Your line has {session.recipe.cost_function.symbol} {brief(cost)}"
+
+
 def _how_to_follow(session: Session, advice: Advice) -> str:
     """A key where one does all that was tried, and otherwise the palette."""
     changes = advice.recipe.differences(session.recipe)
     if advice.remedy == Remedy(standardize=True) and "max_iter" not in changes:
-        return f"Press {label_of('cycle', 'standardize')} to standardize x."
+        return f"Press {label_of(do('cycle', 'standardize'))} to standardize x."
     if list(changes) == ["lr"] and advice.remedy.recommended_rate:
-        text = f"Press {label_of('use_best_rate')} for the recommended α, {brief(changes['lr'])}"
+        key = label_of(do("use_best_rate"))
+        text = f"Press {key} for the recommended α, {brief(changes['lr'])}"
         restarts_itself = session.ending.status is Status.DIVERGED
         if restarts_itself or session.step == 0 or _would_arrive_from_here(session, advice):
             return f"{text}."
-        return f"{text}, and {label_of('player.restart')} to restart."
+        return f"{text}, and {label_of(do('player.restart'))} to restart."
     can_go_on = session.ending is Ending.LIMIT and not session.recipe.schedule.decays
     if list(changes) == ["max_iter"] and can_go_on:
-        return f"Press {label_of('toggle_play')} to go on past the limit."
+        return f"Press {label_of(do('toggle_play'))} to go on past the limit."
     settings = [
         f"{RUN_SETTINGS[name].label} {RUN_SETTINGS[name].briefly(value)}"
         for name, value in changes.items()
@@ -137,27 +140,47 @@ def _would_arrive_from_here(session: Session, advice: Advice) -> bool:
     return phase.is_plain and plain_outcome(phase, session.current.line).converges
 
 
-def _standings(session: Session, verbose: bool) -> list[Line]:
+def _standings(session: Session, in_detail: bool) -> list[Line]:
     lines: list[Line] = []
     for number, racer in enumerate(session.runs):
-        step = session.step_of(racer)
-        name, phase = f"{number + 1} {session.label_of(racer)}", racer.phase_at(step)
-        if racer.ending and step == racer.last_step:
-            state = outcome(racer)
-        else:  # a full diagnosis of every racer would take a frame's time
-            state = Behaviour.DIVERGING.value if phase.is_unstable else "running"
-        if verbose:
-            name += f", α {brief(phase.recipe.lr)}" * (session.varied != "lr")
-            cost = f"{phase.recipe.cost_function.symbol} {brief(racer.position(step).cost)}"
-            shown = "  ← shown" if racer is session.run else ""
-            name, state = f"{name:<22}", f"{state:<24} {cost}{shown}"
-        lines.append(((name + " ", racer_ink(number)), (state, Ink.TEXT)))
+        name = f"{number + 1} {session.label_of(racer)}"
+        state = _state_of(session, racer)
+        if in_detail:
+            name = f"{name + _own_rate(session, racer):<22}"
+            state = f"{state:<24} {_cost_of(session, racer)}"
+        lines.append(((f"{name} ", racer_ink(number)), (state, Ink.TEXT)))
     return lines
 
 
-def _in_columns(numbers: list[Fact], width: int) -> list[Line]:
-    """The short figures two to a line, and the exact line and the distance on their own."""
-    size = max((len(name) for name, _ in numbers), default=0) + 2
-    items = [((name.ljust(size), Ink.MUTED), (text.ljust(14), Ink.TEXT)) for name, text in numbers]
-    short = len(items) - 2 * (len(items) > 3)
-    return [*flow(items[:short], min(width, 2 * (size + 20)), "  "), *items[short:]]
+def _state_of(session: Session, racer: Run) -> str:
+    step = session.step_of(racer)
+    if racer.ending and step == racer.last_step:
+        return outcome(racer)
+    # A full diagnosis of every racer would take a frame's time.
+    return Behaviour.DIVERGING.value if racer.phase_at(step).is_unstable else "running"
+
+
+def _own_rate(session: Session, racer: Run) -> str:
+    if session.varied == "lr":  # its label gives it already
+        return ""
+    return f", α {brief(racer.phase_at(session.step_of(racer)).recipe.lr)}"
+
+
+def _cost_of(session: Session, racer: Run) -> str:
+    step = session.step_of(racer)
+    symbol = racer.phase_at(step).recipe.cost_function.symbol
+    cost = f"{symbol} {brief(racer.position(step).cost)}"
+    return f"{cost}  ← shown" if racer is session.run else cost
+
+
+def _in_columns(facts: list[Fact], width: int) -> list[Line]:
+    """The short figures two to a line, and the wide ones on their own."""
+    label_width = max((len(fact.label) for fact in facts), default=0) + 2
+    items = [
+        ((fact.label.ljust(label_width), Ink.MUTED), (fact.value.ljust(14), Ink.TEXT))
+        for fact in facts
+    ]
+    has_wide_facts = len(items) > 3  # a race lists only the three about α
+    short = len(items) - _WIDE_FACTS if has_wide_facts else len(items)
+    two_columns = min(width, 2 * (label_width + 20))
+    return [*flow(items[:short], two_columns, "  "), *items[short:]]

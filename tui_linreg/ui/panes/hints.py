@@ -1,109 +1,177 @@
 """The footer: the keys that are of use now, as many as fit, each of them clickable."""
 
-from typing import Any
+from typing import NamedTuple
 
 from textual.events import Click
 
 from ...charts.scene import Ink
-from ...charts.terminal.picture import Picture, Span
+from ...charts.terminal.picture import Line, Picture, Span, width_of
 from ...session.display import PANES
-from ..keys import Mode, label_of
-from ..notices import progress_bar
+from ..keys import Action, Mode, do, label_of
+from ..notices import progress_of
 from ..player import Player
-from .base import Pane
+from .base import Banner
 
-Call = tuple[Any, ...]
-Hint = tuple[str, list[Call], int]  # what it is for, its keys, and a rank: low ranks stay longest
-_PANE_HINTS: dict[str | None, list[Hint]] = {
-    "fit": [("residuals", [("cycle", "residuals")], 4)],
-    "cost": [("scale", [("cycle", "cost_scale")], 4)],
-    "surface": [("view", [("cycle", "surface")], 4)],
-    "rates": [("recommended α", [("use_best_rate",)], 4)],
+_GAP = "  "
+_MOST_KEYS_LISTED = 4  # more are shown as a range, such as 1–8
+
+
+class Hint(NamedTuple):
+    rank: int  # where there is no room for all, those of the lowest rank stay
+    text: str
+    actions: tuple[Action, ...]
+
+    @property
+    def keys(self) -> str:
+        labels = [label_of(action) for action in self.actions]
+        if len(labels) > _MOST_KEYS_LISTED:
+            return f"{labels[0]}–{labels[-1]}"
+        return "/".join(labels)
+
+    @property
+    def line(self) -> Line:
+        return (self.keys, Ink.LINE), (f" {self.text}{_GAP}", Ink.MUTED)
+
+    @property
+    def targets(self) -> list[Action]:
+        """What a click asks for, at each of its columns."""
+        if len(self.actions) > _MOST_KEYS_LISTED:  # the panes, which clicks go through in turn
+            return [do("cycle", "pane")] * width_of(self.line)
+        targets = []
+        for action in self.actions:
+            targets += [action] * (len(label_of(action)) + 1)
+        return targets + [self.actions[-1]] * len(self.text + _GAP)
+
+
+def _hint(rank: int, text: str, *actions: Action) -> Hint:
+    return Hint(rank, text, actions)
+
+
+_HELP = _hint(0, "help", do("prompts.show_help"))
+_QUIT = _hint(2, "quit", do("quit"))
+_FOR_THE_MAXIMIZED = {
+    "fit": _hint(4, "residuals", do("cycle", "residuals")),
+    "cost": _hint(4, "scale", do("cycle", "cost_scale")),
+    "surface": _hint(4, "view", do("cycle", "surface")),
+    "rates": _hint(4, "recommended α", do("use_best_rate")),
 }
 
 
-def _hints(player: Player) -> list[Hint]:
-    session, ways = player.session, [(-1, 0), (1, 0), (0, 1), (0, -1)]
-    play: Hint = ("pause" if player.playing else "play ", [("toggle_play",)], 0)
-    ending: list[Hint] = [
-        ("help", [("show_help",)], 0),
-        ("quit", [("app.action_ask_and_quit",)], 2),
-    ]
-    if player.mode is Mode.LINE:
-        nudges: list[Call] = [("nudge_line", *way) for way in ways]
-        slope, intercept = session.display.names
-        hints = [(slope, nudges[:2], 0), (intercept, nudges[2:], 0), ("descend", play[1], 0)]
-        return [*hints, ("done", [("back",)], 1), *ending]
-    if player.mode is Mode.POINTS:
-        return [
-            ("next point", [("editor.choose_next", 1)], 0),
-            ("move", [("nudge_point", *way) for way in ways], 0),
-            ("add", [("ask_point",)], 1),
-            ("delete", [("editor.delete",)], 1),
-            ("undo", [("editor.undo",)], 1),
-            ("done", [("back",)], 0),
-            (play[0], play[1], 3),
-            ("save", [("ask_what_to_save",)], 4),
-        ]
-    hints = [("restart", [("player.restart",)], 1) if session.ending else play]
-    hints += [("step", [("step_back",), ("player.step",)], 1)]
-    hints += [("α", [("change_rate", False), ("change_rate", True)], 1)]
-    if player.playing:
-        hints.append(("speed", [("change_speed", False), ("change_speed", True)], 6))
-    if player.lesson:
-        hints.append(("next lesson", [("files.next_lesson",)], 6 if session.hides_answer else 1))
-    if player.editor.set_aside:
-        hints.append(("edits back", [("editor.undo",)], 0))
-    elif session.data.edits:
-        hints.append(("undo", [("editor.undo",)], 3))
-    hints += _PANE_HINTS.get(session.display.pane, [])
-    hints += [("back", [("back",)], 3)] * bool(session.display.pane)
-    hints += [("panes", [("maximize", pane) for pane in PANES], 1)]
-    hints += [("settings", [("show_settings",)], 1), ("lessons", [("files.ask_lesson",)], 5)]
-    hints += [("by hand", [("toggle_mode", Mode.LINE)], 7)]
-    hints += [("points", [("toggle_mode", Mode.POINTS)], 8), ("open", [("files.ask_file",)], 9)]
-    return [*hints, ("save", [("ask_what_to_save",)], 5 if session.ending else 10), *ending]
-
-
-def _keys(calls: list[Call]) -> str:
-    labels = [label_of(*call) for call in calls]
-    return f"{labels[0]}–{labels[-1]}" if len(labels) > 4 else "/".join(labels)
-
-
-class HintsPane(Pane):
-    BOXED = False
-
+class HintsPane(Banner):
     def __init__(self) -> None:
         super().__init__("hints")
-        self._targets: list[Call] = []  # for each column, what a click there asks for
-        self._drawn: tuple[list[Hint], int, Picture] | None = None
+        self._drawn_from: tuple[list[Hint], int] | None = None  # the hints, and the width
+        self._picture = Picture("", [])
+        self._targets: list[Action] = []
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        if change := player.slow_change:
-            self._drawn, self._targets = None, [("back",)] * width
-            doing = f"{change.title}… {progress_bar(change.share, 20)}  "
-            return Picture("", [((doing, Ink.OTHER), ("Esc", Ink.LINE), (" cancels", Ink.MUTED))])
+        if player.slow_change:
+            progress = (progress_of(player.slow_change) + _GAP, Ink.OTHER)
+            cancel = _hint(0, "cancels", do("back"))
+            self._drawn_from = None
+            self._targets = [do("back")] * (len(progress[0]) + width_of(cancel.line))
+            return Picture("", [(progress, *cancel.line)])
         offered = _hints(player)
-        if self._drawn and self._drawn[:2] == (offered, width):
-            return self._drawn[2]
-        hints = list(offered)
-        while len(hints) > 1 and sum(len(_keys(h[1]) + h[0]) + 3 for h in hints) > width + 2:
-            hints.remove(max(reversed(hints), key=lambda hint: hint[2]))
-        spans: list[Span] = []
-        self._targets = []
-        for text, calls, _ in hints:
-            spans += [(_keys(calls), Ink.LINE), (f" {text}  ", Ink.MUTED)]
-            if len(calls) > 4:  # the panes, which a click goes through in turn
-                self._targets += [("cycle", "pane")] * (len(_keys(calls) + text) + 3)
-                continue
-            for call in calls:
-                self._targets += [call] * (len(label_of(*call)) + 1)
-            self._targets += [calls[-1]] * (len(text) + 2)
-        picture = Picture("", [(*spans[:-1], (spans[-1][0].rstrip(), Ink.MUTED))])
-        self._drawn = offered, width, picture
-        return picture
+        if (offered, width) != self._drawn_from:
+            self._drawn_from = offered, width
+            self._lay_out(_those_that_fit(offered, width))
+        return self._picture
 
     def on_click(self, event: Click) -> None:
         cell = self.cell_under(event)
-        if cell and cell[0] < len(self._targets):
-            self.ask(*self._targets[cell[0]])
+        if cell and cell.column < len(self._targets):
+            self.ask(self._targets[cell.column])
+
+    def _lay_out(self, hints: list[Hint]) -> None:
+        spans: list[Span] = [span for hint in hints for span in hint.line]
+        text, ink = spans.pop()
+        self._picture = Picture("", [(*spans, (text.removesuffix(_GAP), ink))])
+        self._targets = [target for hint in hints for target in hint.targets]
+
+
+def _those_that_fit(offered: list[Hint], width: int) -> list[Hint]:
+    hints = list(offered)
+    excess = sum(width_of(hint.line) for hint in hints) - len(_GAP) - width
+    while excess > 0 and len(hints) > 1:
+        dropped = max(reversed(hints), key=lambda hint: hint.rank)
+        hints.remove(dropped)
+        excess -= width_of(dropped.line)
+    return hints
+
+
+def _hints(player: Player) -> list[Hint]:
+    if player.mode is Mode.LINE:
+        return _for_fitting(player)
+    if player.mode is Mode.POINTS:
+        return _for_editing(player)
+    return [*_for_the_run(player), *_for_going_elsewhere(player), _HELP, _QUIT]
+
+
+def _for_fitting(player: Player) -> list[Hint]:
+    slope, intercept = player.session.display.names
+    return [
+        _hint(0, slope, do("hands.nudge_line", -1, 0), do("hands.nudge_line", 1, 0)),
+        _hint(0, intercept, do("hands.nudge_line", 0, 1), do("hands.nudge_line", 0, -1)),
+        _hint(0, "descend", do("toggle_play")),
+        _hint(1, "done", do("back")),
+        _HELP,
+        _QUIT,
+    ]
+
+
+def _for_editing(player: Player) -> list[Hint]:
+    ways = (-1, 0), (1, 0), (0, 1), (0, -1)
+    return [
+        _hint(0, "next point", do("hands.choose_next", 1)),
+        _hint(0, "move", *(do("hands.nudge_point", *way) for way in ways)),
+        _hint(1, "add", do("prompts.ask_point")),
+        _hint(1, "delete", do("hands.delete_chosen")),
+        _hint(1, "undo", do("hands.undo")),
+        _hint(0, "done", do("back")),
+        _play_or_pause(3, player),
+        _hint(4, "save", do("prompts.ask_what_to_save")),
+    ]
+
+
+def _for_the_run(player: Player) -> list[Hint]:
+    session = player.session
+    hints = [
+        _hint(1, "restart", do("player.restart")) if session.ending else _play_or_pause(0, player),
+        _hint(1, "step", do("step_back"), do("player.step")),
+        _hint(1, "α", do("change_rate", False), do("change_rate", True)),
+    ]
+    if player.playing:
+        hints.append(_hint(6, "speed", do("change_speed", False), do("change_speed", True)))
+    if player.lesson:
+        hints.append(
+            _hint(6 if session.hides_answer else 1, "next lesson", do("files.next_lesson"))
+        )
+    if player.editor.set_aside:
+        hints.append(_hint(0, "edits back", do("hands.undo")))
+    elif session.data.edits:
+        hints.append(_hint(3, "undo", do("hands.undo")))
+    return hints
+
+
+def _for_going_elsewhere(player: Player) -> list[Hint]:
+    maximized = player.session.display.pane
+    hints = []
+    if maximized in _FOR_THE_MAXIMIZED:
+        hints.append(_FOR_THE_MAXIMIZED[maximized])
+    if maximized:
+        hints.append(_hint(3, "back", do("back")))
+    return [
+        *hints,
+        _hint(1, "panes", *(do("maximize", pane) for pane in PANES)),
+        _hint(1, "settings", do("prompts.ask_settings")),
+        _hint(5, "lessons", do("files.ask_lesson")),
+        _hint(7, "by hand", do("hands.toggle_mode", Mode.LINE)),
+        _hint(8, "points", do("hands.toggle_mode", Mode.POINTS)),
+        _hint(9, "open", do("files.ask_file")),
+        _hint(5 if player.session.ending else 10, "save", do("prompts.ask_what_to_save")),
+    ]
+
+
+def _play_or_pause(rank: int, player: Player) -> Hint:
+    text = "pause" if player.playing else "play "  # of one length, so that the rest holds still
+    return _hint(rank, text, do("toggle_play"))

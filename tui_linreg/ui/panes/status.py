@@ -1,6 +1,6 @@
 """What data is open, and the state of the run. A click on a value changes it."""
 
-from typing import Any
+from typing import NamedTuple
 
 from textual.events import Click
 
@@ -15,13 +15,14 @@ from ...charts.terminal.picture import (
     text_of,
     width_of,
 )
+from ...engine.dataset import Dataset
 from ...engine.endings import Status
 from ...engine.recipe import RUN_SETTINGS
 from ...formatting import brief, counted
 from ...session.nudges import tolerance_base
 from ...session.pacing import speed_label
 from ...session.session import Session
-from ..keys import Mode, label_of
+from ..keys import Action, Mode, do, label_of
 from ..player import Player
 from .base import Banner
 
@@ -33,90 +34,104 @@ _ENDINGS: dict[Status, Span] = {
     Status.MAX_ITER: ("■ step limit", Ink.WARN),
 }
 _STATE_WIDTH = 12
-_RUN_LINE_ROOM = 96  # on a wider screen than this plus the data's line, the two share a row
-_IF_CHANGED = ("optimizer", "batch_size", "schedule", "cost", "hold")
-Item = tuple[Line, tuple[Any, ...]]  # and what a click on it asks for
+_RUN_WIDTH = 92  # the columns that the run's items get, when they share a row with the data's
+_LEAST_GAP = 4  # between the two
+_SHOWN_IF_CHANGED = ("optimizer", "batch_size", "schedule", "cost", "hold")
+
+
+class Clickable(NamedTuple):
+    line: Line
+    action: Action
 
 
 class StatusPane(Banner):
     def __init__(self) -> None:
         super().__init__("status")
-        self._items: list[Item] = []
+        self._clickables: list[Clickable] = []
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        session, data, origin = player.session, player.session.data, player.session.data.origin
-        room = max(8, (width - 30) // 3) + 8
-        name, x_name, y_name = (
-            shortened(t, room) for t in (origin.name, origin.x_name, origin.y_name)
-        )
-        about: list[Line] = [
-            ((name, Ink.STRONG),),
-            ((counted(data.count, "point"), Ink.MUTED),),
-            ((y_name, Ink.TEXT), (" against ", Ink.MUTED), (x_name, Ink.TEXT)),
-            *(((text, Ink.WARN),) for text in (data.skipped, data.edit_notice) if text),
-        ]
-        self._items = _run_items(player)
-        lines = flow(about, width, " · ")
-        run_lines = flow((line for line, _ in self._items), width, "  " if width < 100 else "   ")
-        gap = width - _RUN_LINE_ROOM - width_of(lines[0])
-        if len(lines) == len(run_lines) == 1 and gap >= 0 and width_of(run_lines[0]) < 92:
-            lines, run_lines = [(*lines[0], (" " * (gap + 4), Ink.TEXT), *run_lines[0])], []
-        self._items.append((about[0], ("files.ask_file",)))
-        notes, reasons = list(origin.notes), session.reasons
-        if reasons.rate:
-            notes.insert(0, f"α chosen: {reasons.rate}.")
-        if session.recipe.standardize:
-            notes.insert(
-                0, f"x standardized{': ' * bool(reasons.standardized)}{reasons.standardized}."
-            )
-        if player.editor.set_aside:
-            key = label_of("editor.undo")
-            notes.append(f"This run began again from before your edits; {key} brings them back.")
-        notice = paragraph(*((note, Ink.OTHER) for note in notes), width=width)
-        return Picture("", [*lines, *notice, *run_lines])
+        about_data = _about_data(player.session.data, width)
+        about_run = _about_run(player)
+        self._clickables = [*about_run, Clickable(about_data[0], do("files.ask_file"))]
+
+        data_lines = flow(about_data, width, " · ")
+        run_lines = flow([item.line for item in about_run], width, "  " if width < 100 else "   ")
+        notes = paragraph(*((note, Ink.OTHER) for note in _notes(player)), width=width)
+        if shared := _in_one_row(data_lines, run_lines, width):
+            return Picture("", [shared, *notes])
+        return Picture("", [*data_lines, *notes, *run_lines])
 
     def on_click(self, event: Click) -> None:
-        row, place = self.text_under(event)
-        for line, call in self._items:
-            start = row.rfind(text := text_of(line))
-            if 0 <= start <= place < start + len(text):
-                self.ask(*call)
+        for item in self._clickables:
+            if self.is_on_text(event, text_of(item.line)):
+                self.ask(item.action)
                 return
 
 
-def _run_items(player: Player) -> list[Item]:
-    session, recipe, step = player.session, player.session.recipe, player.session.current
-    text, ink = _ENDINGS.get(session.ending.status) or _unfinished_state(player)
-    limit = f"{recipe.length:,}"
-    is_red = session.phase.is_unstable and not session.hides_answer
+def _in_one_row(data_lines: list[Line], run_lines: list[Line], width: int) -> Line | None:
+    """The data on the left and the run on the right, if both fit."""
+    if len(data_lines) > 1 or len(run_lines) > 1:
+        return None
+    left, right = data_lines[0], run_lines[0]
+    gap = width - _RUN_WIDTH - width_of(left)
+    if gap < _LEAST_GAP or width_of(right) >= _RUN_WIDTH:
+        return None
+    return *left, (" " * gap, Ink.TEXT), *right
 
-    def item(name: str, value: str, *call: Any, ink: Ink = Ink.STRONG) -> Item:
-        return ((f"{name} ", Ink.MUTED), (value, ink)), call
 
-    items = [
-        (((text.ljust(_STATE_WIDTH), ink),), ("toggle_play",)),
-        item("step", f"{session.step:>{len(limit)},}", "ask_step"),
-        item("α", _rate(session), "ask", "lr", ink=Ink.BAD if is_red else Ink.STRONG),
+def _about_data(data: Dataset, width: int) -> list[Line]:
+    room = max(16, width // 3 - 2)  # for each of the three names
+    name = shortened(data.origin.name, room)
+    x_name = shortened(data.origin.x_name, room)
+    y_name = shortened(data.origin.y_name, room)
+    warnings = [text for text in (data.skipped, data.edit_notice) if text]
+    return [
+        ((name, Ink.STRONG),),
+        ((counted(data.count, "point"), Ink.MUTED),),
+        ((y_name, Ink.TEXT), (" against ", Ink.MUTED), (x_name, Ink.TEXT)),
+        *(((text, Ink.WARN),) for text in warnings),
     ]
-    items[1] = (*items[1][0], (f" / {limit}", Ink.MUTED)), items[1][1]
+
+
+def _notes(player: Player) -> list[str]:
+    """What was decided for the user."""
+    session, reasons = player.session, player.session.reasons
+    notes = []
+    if session.recipe.standardize:
+        why = f": {reasons.standardized}" if reasons.standardized else ""
+        notes.append(f"x standardized{why}.")
+    if reasons.rate:
+        notes.append(f"α chosen: {reasons.rate}.")
+    notes += session.data.origin.notes
+    if player.editor.set_aside:
+        key = label_of(do("hands.undo"))
+        notes.append(f"This run began again from before your edits; {key} brings them back.")
+    return notes
+
+
+def _about_run(player: Player) -> list[Clickable]:
+    session = player.session
+    items = [_state(player), _step(session)]
     if session.phase.batches:
-        items.insert(2, item("epoch", f"{step.epoch:,}", "ask", "batch_size"))
-    if recipe.steps is None:
-        items.append(item("tol", _tolerance(session), "ask", "tol"))
-    items.append(item("speed", speed_label(session.display.speed), "ask", "speed"))
-    for name in _IF_CHANGED:
-        setting, value = RUN_SETTINGS[name], recipe.value_of(name)
-        if value != setting.default:
-            shown = session.display.names[value == "b"] if name == "hold" else setting.text(value)
-            items.append(item(name.removesuffix("_size"), shown, "ask", name))
+        items.append(_setting("epoch", f"{session.current.epoch:,}", "batch_size"))
+    is_too_large = session.phase.is_unstable and not session.hides_answer
+    items.append(_setting("α", _rate(session), "lr", Ink.BAD if is_too_large else Ink.STRONG))
+    if session.recipe.steps is None:
+        items.append(_setting("tol", _tolerance(session), "tol"))
+    items.append(_setting("speed", speed_label(session.display.speed), "speed"))
+    for name in _SHOWN_IF_CHANGED:
+        if session.recipe.value_of(name) != RUN_SETTINGS[name].default:
+            items.append(_setting(name.removesuffix("_size"), _value_text(session, name), name))
     return items
 
 
-def _rate(session: Session) -> str:
-    if not session.phase.is_recorded:
-        return brief(session.recipe.lr)
-    rate = session.current.rate
-    return "not known" if rate is None else brief(rate)
+def _setting(label: str, value: str, name: str, ink: Ink = Ink.STRONG) -> Clickable:
+    return Clickable(((f"{label} ", Ink.MUTED), (value, ink)), do("prompts.ask", name))
+
+
+def _state(player: Player) -> Clickable:
+    text, ink = _ENDINGS.get(player.session.ending.status) or _unfinished_state(player)
+    return Clickable(((text.ljust(_STATE_WIDTH), ink),), do("toggle_play"))
 
 
 def _unfinished_state(player: Player) -> Span:
@@ -126,7 +141,23 @@ def _unfinished_state(player: Player) -> Span:
         return "◆ by hand", Ink.OTHER
     if player.session.will_branch:
         return "◆ new branch", Ink.OTHER
-    return "◀ rewound" if player.session.rewound else "‖ paused", Ink.WARN
+    if player.session.rewound:
+        return "◀ rewound", Ink.WARN
+    return "‖ paused", Ink.WARN
+
+
+def _step(session: Session) -> Clickable:
+    limit = f"{session.recipe.length:,}"
+    step = f"{session.step:,}".rjust(len(limit))  # so that what follows holds still
+    line = ("step ", Ink.MUTED), (step, Ink.STRONG), (f" / {limit}", Ink.MUTED)
+    return Clickable(line, do("prompts.ask_step"))
+
+
+def _rate(session: Session) -> str:
+    if not session.phase.is_recorded:
+        return brief(session.recipe.lr)
+    rate = session.current.rate
+    return "not known" if rate is None else brief(rate)
 
 
 def _tolerance(session: Session) -> str:
@@ -138,3 +169,11 @@ def _tolerance(session: Session) -> str:
     if 0 < recipe.tol - base < base / 1000:  # its own digits would hide the difference
         return f"lowest+{brief(recipe.tol - base, 3)}"
     return brief(recipe.tol) + rule
+
+
+def _value_text(session: Session, name: str) -> str:
+    value = session.recipe.value_of(name)
+    if name == "hold":  # in the notation that the user chose
+        slope, intercept = session.display.names
+        return slope if value == "m" else intercept
+    return RUN_SETTINGS[name].text(value)

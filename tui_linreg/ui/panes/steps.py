@@ -1,109 +1,160 @@
 """The table of steps. Only the rows in view exist, so its length costs nothing."""
 
+from typing import NamedTuple
+
 import numpy as np
-from textual.events import Click, MouseScrollDown, MouseScrollUp
+from textual.events import Click
 
 from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture
 from ...formatting import brief, cell
+from ...session.comparison import Comparison
 from ...session.session import Session
+from ..keys import do
 from ..player import Player
-from .base import Pane
-from .scrolling import WHEEL_ROWS, with_scrollbar
+from .base import TablePane
 
 _RATE_WIDTH = 11
-_WIDEST_CELL = 16
-_DIGITS = (6, 6, 5, 5, 7)  # that matter in m, b, the two gradients and the cost
-Columns = list[tuple[str, list[float | None], int]]  # a name, the values and their digits
+_MARK_WIDTH = 2  # for the ◆ alone, where α has no room
+_NARROWEST_CELL, _USEFUL_CELL, _WIDEST_CELL = 4, 9, 16
+_BESIDE_DIGITS = 5  # the columns that a sign, a point and an exponent take
 
 
-class StepsPane(Pane):
+class StepsColumn(NamedTuple):
+    name: str
+    values: list[float | None]  # one for each step in view
+    digits: int  # that matter
+
+    def cells(self, width: int) -> list[str]:
+        digits = max(self.digits, width - 7)  # a wide column may show more
+        return [" " * width if one is None else cell(one, width, digits) for one in self.values]
+
+
+class StepsPane(TablePane):
     def __init__(self) -> None:
         super().__init__("steps")
-        self._top = 0
-
-    @property
-    def page(self) -> int:
-        return max(1, self.inner_size[1] - 1)
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        session, room = player.session, max(1, height - 1)
-        recipe, total = session.recipe, session.run.last_step + 1
-        lowest = session.step + (session.comparison is not None)  # where the worked update lands
-        self._top = max(0, min(max(self._top, lowest - room + 1), session.step, total - room))
-        steps = range(self._top, min(self._top + room, total))
-
-        step_width = max(4 + (width > 60), len(str(steps[-1]))) + 1
+        session = player.session
+        self.page = max(1, height - 1)
+        steps = self._steps_in_view(session)
         columns = _columns(session, steps, is_narrow=width < 68)
-        rate_width = _RATE_WIDTH if width >= step_width + 9 * len(columns) + _RATE_WIDTH else 2
-        room_left = width - 1 - step_width - rate_width
-        shares = [digits + 5 for *_, digits in columns]
-        sizes = [max(4, min(_WIDEST_CELL, room_left * share // sum(shares))) for share in shares]
-        header = "step".rjust(step_width) + "".join(map(str.rjust, [c[0] for c in columns], sizes))
-        header += "  α" * (rate_width > 2)
-        cells = [
-            ["".rjust(size) if v is None else cell(v, size, max(digits, size - 7)) for v in values]
-            for (_, values, digits), size in zip(columns, sizes, strict=True)
-        ]
-        wrong = session.comparison.first_wrong_step if session.comparison else None
-        rows: list[Line] = []
-        for step, *texts in zip(steps, *cells, strict=True):
-            is_selected = step == session.step
-            pointer = "▸" if is_selected else "✗" if step == wrong else " "
-            text = f"{pointer}{step:>{step_width - 1}}{''.join(texts)}"
-            mark = _rate_mark(session, step, rate_width > 2).ljust(width - 1 - len(text))
-            ink = Ink.SELECTED if is_selected else Ink.TEXT if step < session.step else Ink.MUTED
-            has_own_ink = not is_selected and not mark.isspace()
-            rows.append(((text, ink), (mark, Ink.OTHER)) if has_own_ink else ((text + mark, ink),))
 
-        slope, intercept = session.names
-        scaled = f" · ŷ = {slope}z + {intercept}, {session.phase.problem.scaling.formula}"
-        title = "Steps" + scaled * (recipe.standardize and len(scaled) + 9 <= width)
-        lines = [((header, Ink.STRONG),), *with_scrollbar(rows, self._top, total, room, width)]
-        definition = recipe.cost_function.definition
-        return Picture(title, lines, definition.replace("=", " = ") * ("=" in definition))
+        step_width = 1 + max(5 if width > 60 else 4, len(str(steps[-1])))
+        shows_rate = width >= step_width + _USEFUL_CELL * len(columns) + _RATE_WIDTH
+        row_width = width - 1  # the last column is the scroll bar's
+        room = row_width - step_width - (_RATE_WIDTH if shows_rate else _MARK_WIDTH)
+        widths = _widths(columns, room)
+
+        header = "step".rjust(step_width)
+        header += "".join(one.name.rjust(size) for one, size in zip(columns, widths, strict=True))
+        if shows_rate:
+            header += "  α"
+        cells = [column.cells(size) for column, size in zip(columns, widths, strict=True)]
+        rows = []
+        for step, *texts in zip(steps, *cells, strict=True):
+            numbers = _pointer(session, step) + str(step).rjust(step_width - 1) + "".join(texts)
+            mark = _rate_mark(session, step, shows_rate).ljust(row_width - len(numbers))
+            rows.append(_inked(session, step, numbers, mark))
+
+        rows = self.with_scrollbar(rows, session.run.last_step + 1, width)
+        return Picture(_title(session, width), [((header, Ink.STRONG),), *rows], _footer(session))
+
+    def turn_wheel(self, rows: int) -> None:
+        self.ask(do("scroll", rows))
 
     def on_click(self, event: Click) -> None:
         at = self.cell_under(event)
-        if self.player and at and at[1] > 0:
-            last, row = self.player.session.run.last_step, at[1] - 1
-            on_scrollbar = at[0] == self.inner_size[0] - 1 and last >= self.page > 1
-            step = round(last * row / (self.page - 1)) if on_scrollbar else self._top + row
-            self.ask("player.select", step)
+        if self.player is None or at is None or at.row == 0:  # that is the header
+            return
+        row, last = at.row - 1, self.player.session.run.last_step
+        is_on_scrollbar = at.column == self.inner_size.width - 1 and last >= self.page > 1
+        step = round(last * row / (self.page - 1)) if is_on_scrollbar else self.top + row
+        self.ask(do("player.select", step))
 
-    def on_mouse_scroll_up(self, event: MouseScrollUp) -> None:
-        self.ask("scroll", -WHEEL_ROWS, 0)
+    def _steps_in_view(self, session: Session) -> range:
+        """Scroll as little as keeps the selected step in view."""
+        total = session.run.last_step + 1
+        # Beside a checked log, so is the next step: it is where the worked update lands.
+        lowest = session.step + 1 if session.comparison else session.step
+        top = max(self.top, lowest - self.page + 1)
+        top = min(top, session.step, total - self.page)
+        self.top = max(0, top)
+        return range(self.top, min(self.top + self.page, total))
 
-    def on_mouse_scroll_down(self, event: MouseScrollDown) -> None:
-        self.ask("scroll", WHEEL_ROWS, 0)
 
-
-def _columns(session: Session, steps: range, is_narrow: bool) -> Columns:
-    at, (m, b) = session.run.positions(np.array(steps)), session.names
+def _columns(session: Session, steps: range, is_narrow: bool) -> list[StepsColumn]:
+    at = session.run.positions(np.array(steps))
+    m_name, b_name = session.names
     symbol = session.recipe.cost_function.symbol
-    of = "∂" + symbol * (not is_narrow)
-    names = m, b, f"{of}/∂{m}", f"{of}/∂{b}", symbol
-    values = (array.tolist() for array in (at.m, at.b, at.m_gradient, at.b_gradient, at.cost))
-    columns: Columns = list(zip(names, values, _DIGITS, strict=True))
-    if session.comparison is None:
-        return columns
-    printed, compared = session.comparison.printed, []
-    for number, column in enumerate((columns[0], columns[1], columns[4])):
-        compared.append(column)
-        if any(row[number] is not None for row in printed.values()):
-            compared.append(("yours", [printed.get(s, (None,) * 3)[number] for s in steps], 7))
-    return compared
+    m = StepsColumn(m_name, at.m.tolist(), 6)
+    b = StepsColumn(b_name, at.b.tolist(), 6)
+    cost = StepsColumn(symbol, at.cost.tolist(), 7)
+    if session.comparison:
+        return _beside_theirs([m, b, cost], session.comparison, steps)
+    numerator = "∂" if is_narrow else f"∂{symbol}"
+    m_gradient = StepsColumn(f"{numerator}/∂{m_name}", at.m_gradient.tolist(), 5)
+    b_gradient = StepsColumn(f"{numerator}/∂{b_name}", at.b_gradient.tolist(), 5)
+    return [m, b, m_gradient, b_gradient, cost]
 
 
-def _rate_mark(session: Session, step: int, has_room: bool) -> str:
-    """α, on the rows where it takes a new value. It is shown whole or not at all."""
+def _beside_theirs(ours: list[StepsColumn], log: Comparison, steps: range) -> list[StepsColumn]:
+    """Each of m, b and the cost, followed by the learner's if the log has it."""
+    columns = []
+    for place, column in enumerate(ours):
+        columns.append(column)
+        if any(row[place] is not None for row in log.printed.values()):
+            theirs = [log.printed[step][place] if step in log.printed else None for step in steps]
+            columns.append(StepsColumn("yours", theirs, 7))
+    return columns
+
+
+def _widths(columns: list[StepsColumn], room: int) -> list[int]:
+    """Each column gets a share of the room by how much it has to show."""
+    needs = [column.digits + _BESIDE_DIGITS for column in columns]
+    shares = [room * need // sum(needs) for need in needs]
+    return [max(_NARROWEST_CELL, min(share, _WIDEST_CELL)) for share in shares]
+
+
+def _pointer(session: Session, step: int) -> str:
+    if step == session.step:
+        return "▸"
+    if session.comparison and step == session.comparison.first_wrong_step:
+        return "✗"
+    return " "
+
+
+def _rate_mark(session: Session, step: int, shows_rate: bool) -> str:
+    """A ◆ where a setting was changed, and α wherever it takes a new value."""
     phase = session.run.phase_at(step)
-    is_turn = phase.first == step
-    if not has_room:
-        return " ◆" if is_turn and step else ""
-    if not (is_turn or phase.rate_at(step) != phase.rate_at(step - 1)):
-        return ""
+    begins_phase = step == phase.first
+    mark = " ◆" if begins_phase and step > 0 else "  "
+    if not shows_rate:  # it is shown whole or not at all
+        return mark.rstrip()
     rate = phase.rate_at(step)
-    if rate is None:
-        return ""
-    return f" {'◆' if is_turn and step else ' '}{brief(rate, 3)}"
+    if rate is not None and (begins_phase or rate != phase.rate_at(step - 1)):
+        return mark + brief(rate, 3)
+    return ""
+
+
+def _inked(session: Session, step: int, numbers: str, mark: str) -> Line:
+    if step == session.step:
+        return ((numbers + mark, Ink.SELECTED),)
+    ink = Ink.TEXT if step < session.step else Ink.MUTED
+    if mark.isspace():
+        return ((numbers + mark, ink),)
+    return (numbers, ink), (mark, Ink.OTHER)
+
+
+def _title(session: Session, width: int) -> str:
+    if not session.recipe.standardize:
+        return "Steps"
+    slope, intercept = session.names
+    title = f"Steps · ŷ = {slope}z + {intercept}, {session.phase.problem.scaling.formula}"
+    return title if len(title) + 4 <= width else "Steps"  # a formula that is cut would mislead
+
+
+def _footer(session: Session) -> str:
+    """What the cost is, unless its symbol says it all."""
+    definition = session.recipe.cost_function.definition
+    return definition.replace("=", " = ") if "=" in definition else ""
