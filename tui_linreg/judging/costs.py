@@ -18,6 +18,7 @@ _FIRST_COSTS = 12  # a formula is tried on these, before it is tried on all
 _SHIFTS = (0, -1, 1)  # rows: a cost may be from before the update or from after it
 _DIGITS_TO_ACCUSE = 5
 _MOST_ERRORS_WORKED = 5_000_000
+NOT_SQUARED = "made of errors that are not squared"
 
 
 class Formula(NamedTuple):
@@ -153,27 +154,32 @@ def _formulas(
     rows = _rows_for(evidence, costs, shift)
     m, b = evidence.rows.lines[rows].T
     if not wants_right:
-        yield from _wrong_costs(evidence.data, m, b)
+        yield from wrong_costs(evidence.data, m, b)
         return
     given = evidence.plan.given.get("cost")
     units = evidence.units or Units()
     for data in (evidence.data, *evidence.other_points):
-        yield from _right_costs(data, m, b, given)
+        yield from right_costs(data, m, b, given)
     if batching:
         yield from _batch_costs(evidence, batching, rows)
     if evidence.units:
         slope, intercept = units.unscaled(m, b)
         for data in evidence.other_points:
-            yield from _right_costs(data, slope, intercept, given)
-        yield from _right_costs(evidence.data, m, b, given, abs(units.y_unit))
+            yield from right_costs(data, slope, intercept, given)
+        yield from right_costs(evidence.data, m, b, given, abs(units.y_unit))
     if len(rows) == 1:  # a library's cost, to compare with
         best_m, best_b = (np.array([value]) for value in evidence.data.bowl.minimum)
         for data in (evidence.data, *evidence.other_points):
-            yield from _right_costs(data, best_m, best_b, given)
+            yield from right_costs(data, best_m, best_b, given)
 
 
-def _right_costs(
-    data: Dataset, m: Floats, b: Floats, given: str | None, y_unit: float = 1.0
+def right_costs(
+    data: Dataset,
+    m: Floats,
+    b: Floats,
+    given: str | None,
+    y_unit: float = 1.0,
+    most_errors: int = _MOST_ERRORS_WORKED,
 ) -> Iterator[Formula]:
     mse = data.bowl.cost(m, b) * y_unit**2
     for name in [given] if given else COSTS:
@@ -182,7 +188,7 @@ def _right_costs(
     if not given:
         yield Formula("the length of the errors", np.sqrt(data.count * mse))
         yield Formula("the root of half the MSE", np.sqrt(mse / 2))
-    if data.count * len(m) <= _MOST_ERRORS_WORKED:
+    if data.count * len(m) <= most_errors:
         errors = np.multiply.outer(m, data.x) + b[:, None] - data.y
         yield Formula("mean absolute error", np.abs(errors).mean(axis=1) * y_unit)
 
@@ -206,7 +212,7 @@ def _batch_costs(evidence: Evidence, batching: Batching, rows: Indices) -> Itera
                     yield Formula("the batches' cost", shape / divisor / 2)
 
 
-def _wrong_costs(data: Dataset, m: Floats, b: Floats) -> Iterator[Formula]:
+def wrong_costs(data: Dataset, m: Floats, b: Floats) -> Iterator[Formula]:
     bowl = data.bowl
     count = data.count
     mse = bowl.cost(m, b)
@@ -224,8 +230,8 @@ def _wrong_costs(data: Dataset, m: Floats, b: Floats) -> Iterator[Formula]:
     miss = m * bowl.mean_x + b - bowl.mean_y
     last_error = m * data.x[-1] + b - data.y[-1]
     shapes = [
-        ("made of errors that are not squared", miss),
-        ("made of errors that are not squared", -miss),
+        (NOT_SQUARED, miss),
+        (NOT_SQUARED, -miss),
         ("the square of the errors' sum; square each, then sum", count * miss * miss),
         ("the square of the errors' mean; square each, then average", miss * miss),
         ("that of the last point alone; add each point's with +=", last_error**2 / count),

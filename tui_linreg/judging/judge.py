@@ -43,7 +43,7 @@ def _verdict(evidence: Evidence, steps: Steps, parts: dict[str, Finding]) -> Jud
     details = list(deciding.details)
     alike = []
     if steps.finding.outcome == RIGHT:
-        trouble = why_not_there(evidence, reference if _is_reproducible(steps) else None)
+        trouble = why_not_there(evidence, reference if is_reproducible(steps) else None)
         if deciding.outcome == RIGHT:
             message = "the code is right." if trouble else "it is gradient descent."
             message += " It converged." if evidence.is_whole and not trouble else ""
@@ -131,13 +131,15 @@ def _as_asked(evidence: Evidence, steps: Steps) -> Steps:
 
 
 def _faults_that_look_alike(evidence: Evidence, steps: Steps) -> list[str]:
+    if steps.alike is not None:
+        return steps.alike
     if evidence.hold or steps.fit is None or steps.fit.rule is not TEXTBOOK or steps.batching:
         return []
     fits = reproducing_faults(replace(evidence, batchings=()), digits=0)
     return list(dict.fromkeys(fit.rule.fault.name for fit in fits if fit.rule.fault))
 
 
-def _is_reproducible(steps: Steps) -> bool:
+def is_reproducible(steps: Steps) -> bool:
     """Whether our engine can make the very same steps."""
     fit = steps.fit
     if fit is None or fit.batching or fit.rates is not None:
@@ -164,7 +166,7 @@ def _reference(evidence: Evidence, steps: Steps) -> Recipe | None:
         recipe = recipe.but(batch_size=rate.points, shuffle=False)
     if steps.fit and steps.fit.rule.steering:
         recipe = recipe.but(**steps.fit.rule.steering.settings)
-    if steps.fit and _is_reproducible(steps) and not steps.fit.allows(rate.product):
+    if steps.fit and is_reproducible(steps) and not steps.fit.allows(rate.product):
         recipe = recipe.but(lr=steps.fit.rate, cost="mse")  # its α has a factor that ours lacks
     return recipe
 

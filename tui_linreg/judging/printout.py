@@ -5,6 +5,7 @@ A label never settles what a number is. It only says whether one that nothing ex
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from math import isfinite, log10
 from typing import NamedTuple
 
@@ -68,13 +69,20 @@ def numbers_in(text: str, line: int = 0) -> list[Number]:
         _number(written, line, label[-60:])
         for label, written in zip(labels, parts[1::2], strict=False)
     ]
-    if numbers and _ASIDE.search(labels[0]):
+    if numbers and is_aside(labels[0]):
         return [number._replace(role=Role.NONE) for number in numbers]
     return _as_an_equation(numbers, labels[-1])
 
 
+@lru_cache(maxsize=4096)
+def is_aside(label: str) -> bool:
+    """Whether these words say that a number is not the learner's own line or cost."""
+    return bool(_ASIDE.search(label))
+
+
+@lru_cache(maxsize=4096)  # a log repeats the same few labels
 def role_of(label: str) -> Role:
-    if _ASIDE.search(label):
+    if is_aside(label):
         return Role.NONE
     patterns = {
         Role.COST: _COST,

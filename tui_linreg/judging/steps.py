@@ -27,6 +27,7 @@ class Steps(NamedTuple):
     batching: Batching | None = None
     wrong_parameters: str = ""  # "m", "b" or "mb", at the first wrong step
     precision: float | None = None  # of the arithmetic that explains it
+    alike: list[str] | None = None  # faults that fit as well, if they have been looked for
 
 
 def judge_steps(evidence: Evidence) -> Steps:
@@ -89,14 +90,14 @@ def _right(evidence: Evidence, fit: Fit) -> Steps:
     if fit.batching and not fit.batching.is_paired:
         words = faults.UNPAIRED.cause
         return Steps(Finding(WRONG, f"{words}.", (faults.UNPAIRED.name,)), None, rate)
-    if accusation := _at_another_rate(evidence, fit, rate):
+    if accusation := at_another_rate(evidence, fit, rate):
         return accused(evidence, [accusation])
     count = 2 * (fit.updates + 1)
     finding = Finding(RIGHT, explained=count, numbers=count)
     return Steps(finding, fit, rate, fit.batching, precision=evidence.precision)
 
 
-def _at_another_rate(evidence: Evidence, fit: Fit, rate: Rate) -> Accusation | None:
+def at_another_rate(evidence: Evidence, fit: Fit, rate: Rate) -> Accusation | None:
     if rate.is_theirs:
         return None
     stated = list(usual_rates(evidence, known_alphas(evidence), rate.points))
@@ -132,7 +133,7 @@ def accused(evidence: Evidence, accusations: list[Accusation]) -> Steps:
             wrong_parameters += parameter
             before, after = rows.lines[update : update + 2, place].tolist()
             yours, ours = apart(after, before + expected[update, place])
-            differences.append(f"{name} {_how_it_moved(after - before, expected[update, place])}")
+            differences.append(f"{name} {how_it_moved(after - before, expected[update, place])}")
             details.append(f"  {name}: yours {yours}, expected {ours}; {differences[-1]}")
 
     names = {one.fault.name for one in accusations if one.fault}
@@ -150,7 +151,7 @@ def accused(evidence: Evidence, accusations: list[Accusation]) -> Steps:
     return Steps(finding, None, accusation.rate, accusation.batching, wrong_parameters)
 
 
-def _how_it_moved(theirs: float, ours: float) -> str:
+def how_it_moved(theirs: float, ours: float) -> str:
     if theirs == 0:
         return "did not move"
     if ours == 0:
