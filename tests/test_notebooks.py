@@ -84,3 +84,19 @@ def test_a_learners_notebook(cell, tmp_path):
     warning = cell("fit([1, 2], [3, 5], x_label='x \\U00013000')")["stderr"]
     assert warning.count('lack the letters "\U00013000"') == 1
     assert "Glyph" not in warning
+
+    cell(
+        "from tui_linreg import watch\n"
+        "def train(x, y, w=0, b=0):\n"
+        "    for i in range(40):\n"
+        "        w -= 0.01 * sum((w * p + b - q) * p for p, q in zip(x, y))\n"
+        "        b -= 0.01 * sum(w * p + b - q for p, q in zip(x, y))\n"
+    )
+    html = cell("with watch() as run:\n    train([1, 2, 3], [3, 5, 8])\nrun")["text/html"]
+    assert "The line that moved b is line 5 of its cell" in html
+    assert has_points_and_line(pixels(b64decode(re.search('base64,(.*)"', html)[1])))
+    in_the_cell = (
+        "w = 0.0\nx, y = [1, 2, 3], [3, 5, 8]\nwith watch() as run:\n    for i in range(9):\n"
+        "        w -= 0.01 * sum((w * p - q) * p for p, q in zip(x, y))\nassert run\nrun.steps"
+    )
+    assert cell(in_the_cell)["text/plain"] == "9"

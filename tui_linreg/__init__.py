@@ -1,13 +1,13 @@
-"""Watch gradient descent fit y = mx + b. `fit` and `check` do their work without the screen."""
+"""Watch gradient descent fit y = mx + b. `fit`, `watch` and `check` need no screen."""
 
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError, PredictionWarning
 
 if TYPE_CHECKING:
-    from .api import Result, check, fit
+    from .api import Result, check, fit, watch
 
-__all__ = ["InputError", "PredictionWarning", "Result", "check", "fit"]
+__all__ = ["InputError", "PredictionWarning", "Result", "check", "fit", "watch"]
 __version__ = "0.2.0"
 
 

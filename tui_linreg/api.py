@@ -12,6 +12,7 @@ from .descent import Floats
 from .engine.dataset import Dataset
 from .engine.endings import Status
 from .errors import InputError, PredictionWarning
+from .notebook import as_html, figure_for
 from .session.plan import SETTINGS, Plan
 from .session.prediction import height_at
 from .session.session import Session
@@ -19,6 +20,7 @@ from .session.session import Session
 if TYPE_CHECKING:
     from .charts.figure.drawing import ChartFigure
     from .checking import Verdict
+    from .in_process import Watch
 
 _KEYWORDS = [name for name, setting in SETTINGS.items() if setting.group != "Screen"]
 
@@ -57,14 +59,7 @@ class Result:
 
     def plot(self, charts: str | list[str] = "fit,cost") -> "ChartFigure":
         """A Matplotlib figure of any of: fit, cost, surface, slices, rates, bowl."""
-        from .charts.figure.choices import chart_names
-        from .charts.figure.contents import contents_of
-        from .charts.figure.drawing import figure_of
-
-        figure = figure_of(contents_of(self._session, chart_names(charts)))
-        if figure.font_warning:
-            warnings.warn(figure.font_warning, stacklevel=2)
-        return figure
+        return figure_for(self._session, charts)
 
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
@@ -83,12 +78,7 @@ class Result:
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def _repr_html_(self) -> str:
-        from base64 import b64encode
-        from html import escape
-
-        image = b64encode(self.plot()._repr_png_()).decode()
-        picture = f'<img alt="The fit and the cost" src="data:image/png;base64,{image}">'
-        return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(str(self))}</pre>{picture}'
+        return as_html(str(self), self.plot())
 
 
 def fit(x: ArrayLike, y: ArrayLike, **options: Any) -> Result:
@@ -109,6 +99,18 @@ def check(x: ArrayLike, y: ArrayLike, log: Any, **options: Any) -> "Verdict":
     from .checking import check_log, log_of
 
     return check_log(_points(x, y), log_of(log), _plan("check", options))
+
+
+def watch(parameters: str | None = None, points: str | None = None, **options: Any) -> "Watch":
+    """Judge the descent in a `with` block: `with watch() as run:`, and afterwards look at `run`.
+
+    If it cannot tell which variables to judge, name them: parameters="w,b", points="X,y". The other
+    keywords are those of fit(). Each one that is given narrows what counts as right.
+    """
+    from .in_process import Watch
+    from .watching.search import Hints
+
+    return Watch(Hints.of(_plan("watch", options), parameters, points))
 
 
 def _plan(function: str, options: dict[str, Any]) -> Plan:
@@ -152,3 +154,4 @@ def _show_keywords(function: Any) -> None:
 
 _show_keywords(fit)
 _show_keywords(check)
+_show_keywords(watch)

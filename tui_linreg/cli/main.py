@@ -51,6 +51,10 @@ def _run(options: Namespace) -> int:
         return run_course(course_of(options), outputs)
     course, request = request_of(options)
     outputs.check(request.inputs())
+    if options.run:
+        from .programs import run_program
+
+        return run_program(request, options, outputs)
     if _is_headless(options):
         return run_headless(request, outputs)
     return run_on_screen(request, course, options.paused, outputs)

@@ -26,7 +26,7 @@ Without the screen, the exit status is 0 if the run converged or made its --step
 1 if not, and 2 for bad input. In the app, press ? for the keys."""
 ALL_SETTINGS = SETTINGS | READING_SETTINGS
 _COMMON = ("x_col", "y_col", "lr", "steps", "tol")
-_TAKE_A_PATH = ("path", "file", "check", "lesson", "figure", "history")
+_TAKE_A_PATH = ("path", "file", "check", "run", "python", "lesson", "figure", "history")
 _SHELLS = ("bash", "zsh", "tcsh")
 _CHOSEN_BY_US = {"lr": "0.01, or chosen to suit the method", "standardize": "only if needed"}
 
@@ -46,6 +46,7 @@ def parse_options(arguments: Sequence[str]) -> argparse.Namespace:
     if options.file is None:
         options.file = options.path
     _check_file_names(options)
+    _check_run(options)
     return options
 
 
@@ -77,7 +78,12 @@ def build_parser(added: list[argparse.Action] | None = None) -> argparse.Argumen
         formatter_class=argparse.RawDescriptionHelpFormatter,
         add_help=False,
     )
-    titles = ["Common", *(setting.group for setting in ALL_SETTINGS.values()), "Output"]
+    titles = [
+        "Common",
+        *(setting.group for setting in ALL_SETTINGS.values()),
+        "With --run",
+        "Output",
+    ]
     groups = {title: parser.add_argument_group(title.lower()) for title in dict.fromkeys(titles)}
 
     def add(group: str, *names: str, **details: Any) -> None:
@@ -91,6 +97,7 @@ def build_parser(added: list[argparse.Action] | None = None) -> argparse.Argumen
     common("--yvals", metavar="Y,…", help="y values, as many as x values")
     for name in _COMMON:
         common(ALL_SETTINGS[name].flag, **_details_of(ALL_SETTINGS[name]))
+    common("--run", nargs="+", metavar="CODE", help="run your .py or .ipynb, and judge its descent")
     common(
         "--check", nargs="+", metavar="LOG", help="judge what your own descent printed; - is a pipe"
     )
@@ -104,6 +111,12 @@ def build_parser(added: list[argparse.Action] | None = None) -> argparse.Argumen
             add(setting.group, setting.flag, **_details_of(setting))
     add("Reading", "--file", help="the same as FILE; - reads a pipe")
     add("Screen", "--paused", action="store_true", help="start paused at step 0")
+
+    with_run = partial(add, "With --run")
+    with_run("--python", metavar="PATH", help="the Python that has its packages (default: python)")
+    with_run("--time-limit", metavar="S", help="end it after so many seconds (default: 60)")
+    with_run("--parameters", metavar="M,B", help="its variables for the slope and the intercept")
+    with_run("--points", metavar="X,Y", help="its variables for x and y")
 
     output = partial(add, "Output")
     output("--json", action="store_true", help="no screen; print the result as JSON")
@@ -144,6 +157,14 @@ def _check_one_way_to_data(options: argparse.Namespace) -> None:
         raise InputError("Give the data one way: a path, --file, or --xvals with --yvals.")
     if (options.xvals is None) != (options.yvals is None):
         raise InputError("--xvals and --yvals go together.")
+
+
+def _check_run(options: argparse.Namespace) -> None:
+    if options.run and (options.check or options.lesson is not None):
+        raise InputError("--run cannot go with --check or --lesson.")
+    for name in ("python", "time_limit", "parameters", "points"):
+        if getattr(options, name) is not None and not options.run:
+            raise InputError(f"--{name.replace('_', '-')} goes with --run.")
 
 
 def _check_file_names(options: argparse.Namespace) -> None:

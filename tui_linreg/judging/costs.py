@@ -88,7 +88,8 @@ def _finding(evidence: Evidence, costs: Costs, match: Match) -> Finding:
     beside = f"{costs.name} is {brief(costs.values[place], 7)} at step {step:,}"
     details = (f"  {beside}, where the MSE is {brief(ours, 7)}",)
 
-    if match.holds_for == count and _digits(costs) >= _DIGITS_TO_ACCUSE:
+    may_be_meant = "not squared" in match.name and "error" in costs.name.lower()
+    if match.holds_for == count and _digits(costs) >= _DIGITS_TO_ACCUSE and not may_be_meant:
         words = COST_ONLY.cause.format(wrong_cost=match.name)
         return Finding(WRONG, f"{words}.", (COST_ONLY.name,), details, step, count, count)
     if not costs.is_shown:

@@ -241,7 +241,8 @@ def faulty_rules(count: int) -> list[Rule]:
     rules = [
         Rule(fault=SLOPE_FIRST, move=_slope_first),
         Rule(fault=INTERCEPT_FIRST, move=_intercept_first),
-        Rule(fault=STALE_GRADIENT, move=_from_the_start),
+        # On batches, any running total would pass for this one.
+        Rule(fault=STALE_GRADIENT, move=_from_the_start, needs_all_points=True),
         Rule(fault=INTERCEPT_SIGN, gradient=_intercept_flipped),
         Rule(fault=INTERCEPT_LEFT_OUT, gradient=_intercept_left_out),
         Rule(fault=X_MISSING, gradient=_x_in_neither),

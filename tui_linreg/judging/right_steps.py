@@ -36,15 +36,61 @@ def plain_fits(evidence: Evidence) -> Iterator[Fit]:
 
 def other_fits(evidence: Evidence) -> Iterator[Fit]:
     """The other right ways. They are freer, so a fault that fits as well comes before them."""
-    rules = list(_optimizers(evidence))
+    rules = [TEXTBOOK, *_optimizers(evidence)]
+    opening = evidence.sound_rows.first(FIRST_ROWS)
+    promising = []
     for batching in batchings_of(evidence):
-        for rule in rules:
-            yield _steady(evidence, rule, batching)
+        for rule in _that_could_begin_so(evidence, rules, batching):
+            first = Comparison(evidence, opening, rule, batching)
+            low, high, _ = first.ranges
+            if (low.max(axis=1) <= high.min(axis=1)).all():  # at each step, some α suits both
+                promising.append(first)
+                yield _to_the_end(evidence, first)
     for rule in _epochs(evidence):
         yield _steady(evidence, rule, None)
-    for batching in batchings_of(evidence):
-        for rule in [TEXTBOOK, *rules]:
-            yield from _with_a_changing_rate(evidence, rule, batching)
+    for first in promising:
+        yield from _with_a_changing_rate(evidence, first)
+    yield from _numerical(evidence)
+
+
+def is_proved(fit: Fit) -> bool:
+    return fit.is_whole and fit.high > 0 and fit.digits >= DIGITS_TO_PASS
+
+
+def _steady(evidence: Evidence, rule: Rule, batching: Batching | None) -> Fit:
+    opening = evidence.sound_rows.first(FIRST_ROWS)
+    return _to_the_end(evidence, Comparison(evidence, opening, rule, batching))
+
+
+def _to_the_end(evidence: Evidence, first: Comparison) -> Fit:
+    """A rule that fails on the first rows is not worth trying on the rest."""
+    rows = evidence.sound_rows
+    fit = first.steady()
+    if fit.is_whole and fit.updates < rows.updates:
+        return Comparison(evidence, rows, first.rule, first.batching).steady()
+    return fit._replace(updates=rows.updates)
+
+
+def _that_could_begin_so(
+    evidence: Evidence, rules: list[Rule], batching: Batching | None
+) -> Iterator[Rule]:
+    """With no state yet, all adaptive rules begin one way, and all others along the gradient."""
+    first_move = evidence.sound_rows.first(2)
+    could: dict[bool, bool] = {}
+    for rule in rules:
+        is_adaptive = bool(rule.steering and rule.steering.optimizer.is_adaptive)
+        if is_adaptive not in could:
+            fit = Comparison(evidence, first_move, rule, batching).steady()
+            could[is_adaptive] = fit.is_whole or first_move.steps[0] > 0
+        if could[is_adaptive]:
+            yield rule
+
+
+def _numerical(evidence: Evidence) -> Iterator[Fit]:
+    rows = evidence.sound_rows
+    exact = Comparison(evidence, rows.first(2), TEXTBOOK).ranges
+    if not evidence.hold and exact.low.max() > 2 * exact.high.min():  # not even roughly downhill
+        return
     probes = [value for value in evidence.constants if 0 < value <= 0.1]
     for rule in numerical_rules(_USUAL_PROBES + probes):
         fit = _steady(evidence, rule, None)
@@ -53,31 +99,13 @@ def other_fits(evidence: Evidence) -> Iterator[Fit]:
             yield fit
 
 
-def is_proved(fit: Fit) -> bool:
-    return fit.is_whole and fit.high > 0 and fit.digits >= DIGITS_TO_PASS
-
-
-def _steady(evidence: Evidence, rule: Rule, batching: Batching | None) -> Fit:
-    rows = evidence.sound_rows
-    fit = Comparison(evidence, rows.first(FIRST_ROWS), rule, batching).steady()
-    if fit.is_whole and fit.updates < rows.updates:
-        return Comparison(evidence, rows, rule, batching).steady()
-    return fit._replace(updates=rows.updates)
-
-
-def _with_a_changing_rate(
-    evidence: Evidence, rule: Rule, batching: Batching | None
-) -> Iterator[Fit]:
+def _with_a_changing_rate(evidence: Evidence, first: Comparison) -> Iterator[Fit]:
     """α may decay by any rule, or follow one of the program's own variables."""
     rows = evidence.sound_rows
-    first = Comparison(evidence, rows.first(FIRST_ROWS), rule, batching)
-    low, high, _ = first.ranges
-    if (low.max(axis=1) > high.min(axis=1)).any():  # no α suits both parameters
-        return
-    whole = Comparison(evidence, rows, rule, batching)
+    whole = Comparison(evidence, rows, first.rule, first.batching)
     for values in evidence.changing:
         scale = values[: rows.updates]
-        if (scale > 0).all() and first.steady(scale=scale[: len(low)]).is_whole:
+        if (scale > 0).all() and first.steady(scale=scale[: FIRST_ROWS - 1]).is_whole:
             fit = whole.steady(scale=scale)
             yield fit._replace(
                 low=fit.low * scale[0], high=fit.high * scale[0], rates=fit.rate * scale

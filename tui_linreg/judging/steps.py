@@ -35,10 +35,18 @@ def judge_steps(evidence: Evidence) -> Steps:
         return Steps(Finding(UNKNOWN, "it shows no step with finite numbers."))
     with np.errstate(all="ignore"):
         steps = _decided(evidence)
-        # Some keep 64-bit parameters, but work their gradients out in 32 bits.
-        if steps is None and evidence.precision < FLOAT32:
+        if steps is None and _may_mix_precisions(evidence):
             steps = _decided(replace(evidence, precision=FLOAT32), may_accuse_unnamed=False)
         return steps or _undecided(evidence)
+
+
+def _may_mix_precisions(evidence: Evidence) -> bool:
+    """Some keep 64-bit parameters, but work their gradients out on 32-bit points."""
+    if evidence.precision >= FLOAT32:
+        return False
+    x = evidence.data.x[:100]
+    is_nearly_plain = next(plain_fits(replace(evidence, precision=FLOAT32))).holds_for > 1
+    return bool(is_nearly_plain or ((x.astype(np.float32) == x).all() and (x * 1024 % 1).any()))
 
 
 def _decided(evidence: Evidence, may_accuse_unnamed: bool = True) -> Steps | None:

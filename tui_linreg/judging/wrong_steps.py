@@ -154,7 +154,13 @@ def by_a_later_slip(evidence: Evidence, fit: Fit) -> Accusation | None:
     is_another_rate = 0 < low[-1].max() <= high[-1].min()
     _, misses = comparison.misses(fit.rate)
     # A batch may not be the one that we took it for.
-    if fit.batching or is_another_rate or misses[-1].max() < 100:
+    goes_back = np.isclose(rows.lines[:-1], rows.lines[-1]).all(axis=1).any()  # to its best so far
+    if (
+        fit.batching
+        or is_another_rate
+        or (goes_back and rows.moves[-1].any())
+        or misses[-1].max() < 100
+    ):
         return None
     return Accusation(None, rate_of(evidence, fit))
 

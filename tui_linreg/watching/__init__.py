@@ -1,0 +1,1 @@
+"""Running a learner's program, finding its descent by the numbers, and having that judged."""

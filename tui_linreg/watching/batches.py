@@ -1,0 +1,146 @@
+"""Which points each pass may have used. These are only proposals: the judge tests each."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ..descent import Floats
+from ..engine.dataset import Indices
+from ..judging.evidence import Batching
+from .stretches import Stretch
+
+_MOST_POINTS = 30_000_000
+_MOST_PROPOSED = 6
+_SAMPLE = 200
+
+
+class Picks(NamedTuple):
+    """Values, or places in the data, for one batch after another."""
+
+    values: Floats
+    sizes: Indices
+
+
+class Order(NamedTuple):
+    """The points as each run of the loop had them, with a row for each run or one for all."""
+
+    x: Floats
+    y: Floats
+
+
+def batchings(stretch: Stretch, x: Floats, y: Floats) -> list[Batching]:
+    if stretch.passes < 2:
+        return []
+    found: dict[bytes, Batching] = {}
+    for batch_x, batch_y, sizes in _proposals(stretch, x, y):
+        largest = int(sizes.max())
+        is_in_order = np.array_equal(batch_x[: len(x)], x[: len(batch_x)])
+        is_in_order = is_in_order and np.array_equal(
+            batch_x[len(x) :][: len(x)], x[: len(batch_x[len(x) :])]
+        )
+        words = "a step for each point" if largest == 1 else f"batches of {largest:,}"
+        words += "" if is_in_order else ", shuffled"
+        batching = Batching.of(words, batch_x, batch_y, sizes, ceil(len(x) / largest))
+        # The same point every time is a slip in a sum, and not a way to choose batches.
+        if np.ptp(batching.mean_x) > 0:
+            pairs = batch_x[: 4 * len(x)] + 1j * batch_y[: 4 * len(x)]
+            batching = batching._replace(is_paired=bool(np.isin(pairs, x + 1j * y).all()))
+            found.setdefault(batching.mean_x.tobytes() + batching.mean_y.tobytes(), batching)
+        if len(found) == _MOST_PROPOSED:
+            break
+    return list(found.values())
+
+
+def _proposals(stretch: Stretch, x: Floats, y: Floats) -> Iterator[tuple[Floats, Floats, Indices]]:
+    """What was seen comes before what is supposed."""
+    seen = list(_seen(stretch))
+    of_x = [picks for picks in seen if _is_drawn_from(picks.values, x)]
+    of_y = [picks for picks in seen if _is_drawn_from(picks.values, y)]
+    for x_picks, y_picks in product(of_x, of_y):
+        if x_picks is not y_picks and np.array_equal(x_picks.sizes, y_picks.sizes):
+            yield x_picks.values, y_picks.values, x_picks.sizes
+
+    places = [picks for picks in seen if _are_places(picks.values, len(x))]
+    places += _slices(stretch, len(x))
+    run_of_pass = np.searchsorted(stretch.entries, stretch.rows[1:]) - 1
+    for order, picks in product(_orders(stretch, x, y), places):
+        run = run_of_pass.repeat(picks.sizes) if len(order.x) > 1 else 0
+        place = picks.values.astype(np.int64)
+        yield order.x[run, place], order.y[run, place], picks.sizes
+
+
+def _seen(stretch: Stretch) -> Iterator[Picks]:
+    loop = stretch.loop
+    passes_before = stretch.start - int(np.searchsorted(loop.entries, stretch.start))
+    for values, sizes in loop.streams.values():
+        own_sizes = sizes[passes_before : passes_before + stretch.passes]
+        if len(own_sizes) == stretch.passes:
+            first = int(sizes[:passes_before].sum())
+            yield Picks(values[first : first + int(own_sizes.sum())], own_sizes)
+    ones = np.ones(stretch.passes, np.int64)
+    for values in stretch.series.values():
+        yield Picks(values[1:], ones)
+        if values[0] == 0:  # a counter that is raised at the end of the pass
+            yield Picks(values[:-1], ones)
+
+
+def _slices(stretch: Stretch, count: int) -> list[Picks]:
+    """Batches that follow one another through the data, and then begin again."""
+    runs = np.diff(
+        np.append(np.searchsorted(stretch.rows, stretch.entries, "right"), stretch.passes + 1)
+    )
+    per_run = int(runs[0])
+    numbers = [*stretch.constants.values(), *stretch.loop.literals]
+    sizes = [int(size) for size in numbers if 1 <= size < count and size % 1 == 0]
+    if len(runs) > 1:  # each run of the loop is an epoch
+        sizes = [
+            size for size in [*sizes, ceil(count / per_run), 1] if abs(count / size - per_run) < 1
+        ]
+    elif stretch.passes == count:
+        sizes.insert(0, 1)
+
+    found = []
+    for size in dict.fromkeys(sizes):
+        if size * stretch.passes > _MOST_POINTS:
+            continue
+        per_epoch = per_run if len(runs) > 1 else ceil(count / size)
+        starts = np.arange(stretch.passes) % per_epoch * size
+        lengths = np.minimum(size, count - starts)
+        offsets = np.arange(lengths.sum()) - (np.cumsum(lengths) - lengths).repeat(lengths)
+        found.append(Picks((starts.repeat(lengths) + offsets).astype(float), lengths))
+    return found
+
+
+def _orders(stretch: Stretch, x: Floats, y: Floats) -> Iterator[Order]:
+    """Shuffled copies of the points, a shuffled list of their places, and the points as read."""
+    tables = []
+    entries = stretch.entries.tolist()
+    for name, column in stretch.columns.items():
+        if len(column) == len(x) and len(x) * len(entries) <= _MOST_POINTS:
+            if len(entries) > 1 and name not in stretch.loop.columns_at(entries[-1]):
+                tables.append(np.broadcast_to(column, (len(entries), len(x))))
+                continue
+            versions = [stretch.loop.columns_at(row).get(name, column) for row in entries]
+            if all(len(version) == len(x) for version in versions):
+                tables.append(np.array(versions))
+    of_x = [table for table in tables if _is_drawn_from(table[0], x)]
+    of_y = [table for table in tables if _is_drawn_from(table[0], y)]
+    for x_table, y_table in product(of_x, of_y):
+        if x_table is not y_table and not (x_table == x).all():
+            yield Order(x_table, y_table)
+    for table in tables:
+        if _are_places(table.ravel(), len(x)) and not (np.diff(table[-1]) > 0).all():
+            places = table.astype(np.int64)
+            yield Order(x[places], y[places])
+    yield Order(x[None, :], y[None, :])
+
+
+def _is_drawn_from(values: Floats, column: Floats) -> bool:
+    return values[0] in column and bool(np.isin(values[:_SAMPLE], column).all())
+
+
+def _are_places(values: Floats, count: int) -> bool:
+    return bool(values[0] % 1 == 0 and ((values >= 0) & (values < count) & (values % 1 == 0)).all())
