@@ -132,6 +132,8 @@ def test_thousands_of_subtotals_are_all_found(read):
         [*SHOPS, ("Total", 190, 700)],
         [*SHOPS, ("Total", 3.25, TOTAL[2])],
         [*SHOPS, ("SD", 90, 3)],
+        [*SHOPS, MEAN, DEVIATION, ("CV", 0.52, 0.44)],
+        [*SHOPS, figure("Standardabweichung", statistics.stdev)],
         [*SHOPS, figure("", sum)],
         [*SHOPS, figure("Max", max)],
         [figure("Finland", sum), *SHOPS],

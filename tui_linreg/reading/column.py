@@ -49,8 +49,10 @@ class ColumnReader:
         self._values = np.empty(capacity)
         self._groups: list[Group] = []
         self._shortcuts_taken: set[Shortcut] = set()
+        self._shortcut: Shortcut | None = None  # converted cells cannot change it, so it is kept
 
     def add(self, first_row: int, groups: list[Group]) -> None:
+        self._shortcut = None
         for group in groups:
             if group.form is TYPED_NUMBER and np.isnan(group.fields[0]).sum() > 1:
                 raise InputError(
@@ -71,10 +73,15 @@ class ColumnReader:
 
     def shortcut(self) -> Shortcut:
         """How the CSV library may convert the next cells, judging by those so far."""
+        if self._shortcut is None:
+            self._shortcut = self._choose_shortcut()
+        return self._shortcut
+
+    def _choose_shortcut(self) -> Shortcut:
         numbers = self._groups_of(Kind.NUMBER)
         bare = [group for group in numbers if group.form.is_bare]
         if cell_count(bare) <= cell_count(self._groups_of(*_VALUE_KINDS)) / 2:
-            return Shortcut.NONE
+            return Shortcut.NONE  # the library would refuse every block
         return safe_shortcut(numbers, self._told, self._mark_nearby)
 
     def shortcuts_held(self) -> bool:

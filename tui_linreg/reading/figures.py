@@ -23,8 +23,8 @@ _ROUNDED_PARTS = 0.002  # a total may miss by this share of itself, as its parts
 
 _WORDS = {  # for each figure, what people label it
     "sum": r"(?:grand |sub-?)?tota\w*|s[uo]mm?[ae]?|\w*gesamt|(?:over)?all|итого|всего|合[計计]",
-    "mean": r"mean|average|avg|mittelwert|moyenne|media|promedio|среднее|平均",
-    "deviation": r"s\.?d|std|st\w*\.? ?dev\w*",
+    "mean": r"mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均",
+    "deviation": r"s\.?d|std|st\w*\.? ?dev\w*|\w*abweichung|[ée]cart.type|desviaci[óo]n",
     "variance": r"variance",
     "median": r"median",
     "lowest": r"min(?:imum)?",

@@ -76,9 +76,11 @@ def _without_categories(labels: dict[int, str]) -> dict[int, str]:
 
 def _unpaired(values: Floats, is_usable: Flags, labels: dict[int, str]) -> Floats:
     """Values in rows that are no points. A spreadsheet's total or mean still includes them."""
-    rows = np.flatnonzero(~is_usable)
-    rows = rows[np.isfinite(values[rows]) & ~np.isin(rows, list(labels))]
-    return values[rows]
+    if is_usable.all():
+        return values[:0]
+    is_unpaired = np.isfinite(values) & ~is_usable
+    is_unpaired[list(labels)] = False
+    return values[is_unpaired]
 
 
 def _in_order(
@@ -110,9 +112,14 @@ def _check_the_end(points: Points, unpaired: tuple[Floats, Floats], found: Findi
         strength = _strength(block, points)
         if strength is _Strength.CHANCE:
             continue
-        agreeing = found.proved if strength is _Strength.PROVED else found.likely
-        agreeing.update(one.row for one in block if one.agrees)
-        found.possible.update(one.row for one in block)  # they may be figures that we do not know
+        agreeing = {one.row for one in block if one.agrees}
+        others = {one.row for one in block} - agreeing  # they may be figures that we do not know
+        if strength is _Strength.PROVED:
+            found.proved |= agreeing
+            found.likely |= others
+        else:
+            found.likely |= agreeing
+            found.possible |= others
         return
 
     # The numbers bear nothing out, but a total may be out of date, or include unlisted rows.

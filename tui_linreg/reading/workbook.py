@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from io import BytesIO, StringIO
+from itertools import chain
 from math import nan
 from typing import Any
 from zipfile import ZipFile
@@ -108,6 +109,8 @@ def _may_show_percentages(archive: ZipFile | None) -> bool:
 
 def _restore_times(rows: Rows) -> None:
     """A time is stored as a fraction of a day, so past midnight the library takes it for a date."""
+    if time not in set(map(type, chain.from_iterable(rows))):
+        return
     for index, column in enumerate(zip(*rows, strict=True)):
         types = set(map(type, column))
         if time in types and types & {date, datetime}:
@@ -151,6 +154,8 @@ def _errors_in_xlsx(cells: bytes) -> list[Cell]:
 def _uncomputed(archive: ZipFile, cells: bytes) -> list[Cell]:
     """Programs that write formulas store no value for them, or a 0 for every one."""
     formulas = _FORMULA.findall(cells) if b"<f" in cells else []
+    if not formulas:
+        return []
     values = {value for _, _, value in formulas}
     is_to_be_computed = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
     if any(values) and not is_to_be_computed:
