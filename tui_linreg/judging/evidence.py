@@ -19,6 +19,11 @@ FLOAT32 = float(np.finfo(np.float32).eps)
 _LARGEST = {FLOAT64: 1e150, FLOAT32: 1e30}
 
 
+def side_by_side(m: Floats, b: Floats) -> Floats:
+    """As two columns. Laid out this way, NumPy compares across a row many times more quickly."""
+    return np.array([m, b]).T
+
+
 class Rows(NamedTuple):
     """The lines that a program went through."""
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..descent import Floats
-from .evidence import Batching, Evidence, Rows
+from .evidence import Batching, Evidence, Rows, side_by_side
 from .rules import Loop, Points, Rule, Steering, textbook_gradient
 
 _ROUNDINGS = 16  # that a gradient's arithmetic may suffer, besides those of its sum
@@ -131,7 +131,7 @@ class Comparison:
             gradient = partial(self.rule.gradient, self._points)
             loop = Loop(self._points, gradient, rate, (last_m, last_b), self._rows.line(0))
             m, b = (self._before + nudge).T
-            moves = np.column_stack(self.rule.move(loop, m, b))
+            moves = side_by_side(*self.rule.move(loop, m, b))
         if self._evidence.hold:
             moves[:, "mb".index(self._evidence.hold)] = 0
         return moves
@@ -211,7 +211,7 @@ class Comparison:
         m, b = self._before.T
         terms = np.abs(m) * largest_x + np.abs(b) + largest_y
         rounding = self._evidence.precision * (_ROUNDINGS + sqrt(data.count))
-        slack = 2 * rounding * np.column_stack([terms * largest_x, terms])
+        slack = 2 * rounding * side_by_side(terms * largest_x, terms)
         if self.rule.probe:  # a difference of two nearly equal costs, over a tiny distance
             cost = data.bowl.cost(m, b)
             noise = rounding * (cost + terms * np.sqrt(cost)) / self.rule.probe
@@ -220,7 +220,7 @@ class Comparison:
 
     @cached_property
     def _gradients(self) -> Floats:
-        return np.column_stack(textbook_gradient(self._points, *self._before.T))
+        return side_by_side(*textbook_gradient(self._points, *self._before.T))
 
     @cached_property
     def _directions(self) -> Floats:
@@ -235,7 +235,7 @@ class Comparison:
         for only_one in np.eye(2):
             beside = self._before + self._row_slack * only_one
             doubt += np.abs(
-                np.column_stack(textbook_gradient(self._points, *beside.T)) - self._gradients
+                side_by_side(*textbook_gradient(self._points, *beside.T)) - self._gradients
             )
         other = _steered(self.rule.steering, self._gradients + doubt, self._before)
         slack = 4 * np.abs(other - self._directions)

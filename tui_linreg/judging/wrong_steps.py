@@ -33,6 +33,8 @@ def reproducing_faults(evidence: Evidence, digits: float = DIGITS_TO_ACCUSE) -> 
         for rule in faults.faulty_rules(data.count):
             if batching and rule.needs_all_points:
                 continue
+            if digits == 0 and not rule.is_linear:  # it is slow, and never looks like the textbook
+                continue
             count = FIRST_ROWS if rule.is_linear else max(3, _MOST_ERRORS_WORKED // data.count)
             rows = evidence.sound_rows.first(min(count, FIRST_ROWS))
             fit = Comparison(evidence, rows, rule, batching).steady()

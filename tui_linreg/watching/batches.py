@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..descent import Floats
-from ..engine.dataset import Indices
+from ..engine.dataset import Flags, Indices
 from ..judging.evidence import Batching
 from .stretches import Stretch
 
@@ -37,17 +37,13 @@ def batchings(stretch: Stretch, x: Floats, y: Floats) -> list[Batching]:
     found: dict[bytes, Batching] = {}
     for batch_x, batch_y, sizes in _proposals(stretch, x, y):
         largest = int(sizes.max())
-        is_in_order = np.array_equal(batch_x[: len(x)], x[: len(batch_x)])
-        is_in_order = is_in_order and np.array_equal(
-            batch_x[len(x) :][: len(x)], x[: len(batch_x[len(x) :])]
-        )
         words = "a step for each point" if largest == 1 else f"batches of {largest:,}"
-        words += "" if is_in_order else ", shuffled"
+        if not _are_in_order(batch_x, x):
+            words += ", shuffled"
         batching = Batching.of(words, batch_x, batch_y, sizes, ceil(len(x) / largest))
         # The same point every time is a slip in a sum, and not a way to choose batches.
         if np.ptp(batching.mean_x) > 0:
-            pairs = batch_x[: 4 * len(x)] + 1j * batch_y[: 4 * len(x)]
-            batching = batching._replace(is_paired=bool(np.isin(pairs, x + 1j * y).all()))
+            batching = batching._replace(is_paired=_are_pairs_of(batch_x, batch_y, x, y))
             found.setdefault(batching.mean_x.tobytes() + batching.mean_y.tobytes(), batching)
         if len(found) == _MOST_PROPOSED:
             break
@@ -138,8 +134,29 @@ def _orders(stretch: Stretch, x: Floats, y: Floats) -> Iterator[Order]:
     yield Order(x[None, :], y[None, :])
 
 
+def _are_in_order(batch_x: Floats, x: Floats) -> bool:
+    """Judged by the first two epochs."""
+    first = batch_x[: 2 * len(x)]
+    return np.array_equal(first, np.tile(x, 2)[: len(first)])
+
+
 def _is_drawn_from(values: Floats, column: Floats) -> bool:
-    return values[0] in column and bool(np.isin(values[:_SAMPLE], column).all())
+    return values[0] in column and bool(_are_in(values[:_SAMPLE], column).all())
+
+
+def _are_in(values: Floats, others: Floats) -> Flags:
+    """As np.isin, which takes many times as long on a large column."""
+    in_order = np.sort(others)
+    places = np.minimum(in_order.searchsorted(values), len(others) - 1)
+    return np.asarray(in_order[places] == values)
+
+
+def _are_pairs_of(batch_x: Floats, batch_y: Floats, x: Floats, y: Floats) -> bool:
+    """Going by a sample from all through the run, whether each x came with its own y."""
+    sample = np.linspace(0, len(batch_x) - 1, _SAMPLE).astype(np.int64)
+    are_sampled = _are_in(x, batch_x[sample])
+    pairs = set(zip(x[are_sampled].tolist(), y[are_sampled].tolist(), strict=True))
+    return pairs.issuperset(zip(batch_x[sample].tolist(), batch_y[sample].tolist(), strict=True))
 
 
 def _are_places(values: Floats, count: int) -> bool:

@@ -14,7 +14,7 @@ from ..engine.dataset import Dataset, Indices, Origin
 from ..engine.recipe import COSTS
 from ..errors import InputError
 from ..formatting import printable
-from ..judging.evidence import FLOAT32, FLOAT64, Batching, Evidence, Rows
+from ..judging.evidence import FLOAT32, FLOAT64, Batching, Evidence, Rows, side_by_side
 from ..session.plan import Plan
 from .batches import batchings
 from .stretches import Stretch
@@ -88,10 +88,10 @@ class Guess:
     @cached_property
     def passes(self) -> Indices:
         """The start, and those passes that were steps."""
-        lines = np.column_stack([self.m.values, self.b.values])
+        lines = side_by_side(self.m.values, self.b.values)
         moves = np.abs(np.diff(lines, axis=0)).max(axis=1)
         has_moved = moves != 0
-        if not has_moved.any():
+        if has_moved.all() or not has_moved.any():
             return np.arange(len(lines))
         # A pass that moved nothing was skipped, or left by a break. But once the moves have
         # dwindled to the size of rounding, it is a step all the same.
@@ -109,7 +109,7 @@ class Guess:
 
     @cached_property
     def lines(self) -> Floats:
-        return np.column_stack([self.m.values, self.b.values])[self.passes]
+        return side_by_side(self.m.values[self.passes], self.b.values[self.passes])
 
     @cached_property
     def is_confirmed(self) -> bool:
@@ -122,7 +122,7 @@ class Guess:
         data = self.columns.data
         if data is None:
             return -1
-        lines = self.lines[:_FIRST]
+        lines = side_by_side(self.m.values[:_FIRST], self.b.values[:_FIRST])
         gradients = np.column_stack(data.bowl.gradient(*lines[:-1].T))
         ratios = np.diff(lines, axis=0) / gradients
         score = 0.0
@@ -136,7 +136,7 @@ class Guess:
             if any(is_a_multiple(one, own_gradients) for one in self._other_series.values()):
                 score += 1
         # Between equals, the line that ends nearer to the points is the likelier.
-        shortfall = data.bowl.excess(*self.lines[-1]) / data.spread_y**2
+        shortfall = data.bowl.excess(self.m.values[-1], self.b.values[-1]) / data.spread_y**2
         return score + float(np.nan_to_num(0.9 / (1 + np.sqrt(shortfall))))
 
     def evidence(self, plan: Plan, with_batches: bool = True) -> Evidence:
@@ -171,7 +171,7 @@ class Guess:
 
     def _rounding(self) -> float:
         """Some round their parameters at every step."""
-        lines = self.lines[1:]
+        lines = self.lines[1:100]
         if len(lines) >= 6 and (np.abs(lines) < 1e6).all() and (lines % 1).any():
             for decimals in range(1, 9):
                 if (np.abs(np.round(lines, decimals) - lines) <= 2 * FLOAT64 * np.abs(lines)).all():

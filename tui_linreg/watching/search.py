@@ -173,9 +173,9 @@ class Search:
     # Testing the guesses
 
     def _plainly_right(self, guesses: list[Guess]) -> Found | None:
-        for guess in guesses[:_QUICK_TRIES]:
-            self._progress(None)
-            for with_batches in (False, True):
+        for with_batches in (False, True):
+            for guess in guesses[: _FULL_TRIES if with_batches else _QUICK_TRIES]:
+                self._progress(None)
                 evidence = guess.evidence(self._hints.plan, with_batches)
                 opening = replace(evidence, rows=evidence.rows.first(_FIRST_ROWS))
                 if opening.sound_rows.updates and any(map(is_proved, plain_fits(opening))):

@@ -91,6 +91,8 @@ def carried_names(loop: RecordedLoop) -> list[str]:
     for name, values in loop.series.items():
         if loop.is_temporary(name) or not np.isfinite(values[0]) or _is_a_counter(loop, values):
             continue
+        if name in loop.totals and len(loop.entries) > 1:  # a sum inside some other loop
+            continue
         if (values == values[0]).all():
             if any(one.is_worked_out for one in loop.lines_that_set(name)):
                 still.append(name)

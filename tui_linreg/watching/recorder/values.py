@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Iterator
 from math import copysign, inf, prod
 from numbers import Number
+from operator import itemgetter
 from typing import Any
 
 MOST_COLUMNS = 40
@@ -85,9 +86,10 @@ def _selectors_for(shape: tuple[int, ...]) -> Iterator[tuple[str, Selector]]:
 def column_of(value: Any, selector: Selector) -> bytes | None:
     """As packed 64-bit floats, or None if it is not all numbers or is too long."""
     try:
-        if max(shape_of(value) or [len(value)]) > LONGEST_COLUMN:
+        shape = shape_of(value)
+        if max(shape or [len(value)]) > LONGEST_COLUMN:
             return None
-        if shape_of(value) is None:
+        if shape is None:
             return _from_python(value, selector)
         return _from_array(value, selector)
     except Exception:  # their objects may raise anything, and that must not stop their program
@@ -119,6 +121,10 @@ def _from_python(value: Any, selector: Selector) -> bytes:
             return array("d", value).tobytes()
         except TypeError:  # a history often starts with a plain 0, and goes on in arrays
             items = value
+    elif (
+        selector != ALL and type(value[0]) in (list, tuple) and type(value[0][selector[1]]) is float
+    ):
+        return array("d", map(itemgetter(selector[1]), value)).tobytes()  # the usual case, quickly
     else:
         place = 0 if selector == ALL else selector[1]
         items = (_fields(row)[place] for row in value)
