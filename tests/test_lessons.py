@@ -125,3 +125,9 @@ def test_a_lesson_and_a_history_of_release_0_1_open_unchanged(cli):
     assert [float(cell) for cell in new[-1]] == pytest.approx(
         [float(cell) for cell in old[-1]], rel=1e-12
     )
+
+
+async def test_the_course_starts_from_the_palette():
+    async with opened() as ui:
+        await ui.act("files.start_course")
+        await ui.until("A healthy run")

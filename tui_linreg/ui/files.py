@@ -78,6 +78,9 @@ class Files:
         menu = Menu("Lessons", hint, titles, current=self._lesson_number)
         await self._app.push_screen(menu, open_chosen)
 
+    def start_course(self) -> None:
+        self._open_lesson(0)
+
     def next_lesson(self) -> None:
         """A broken one is reported and passed over."""
         current = self._lesson_number

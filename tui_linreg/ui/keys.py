@@ -129,6 +129,7 @@ GROUPS = {
     ],
     "Files": [
         _letter("o", "Open a file, or change columns", do("files.ask_file")),
+        _keyless("Start the course, or go on with it", do("files.start_course")),
         _letter("m", "Menu of lessons", do("files.ask_lesson")),
         _key("full_stop", ".", "Next lesson", do("files.next_lesson")),
         _letter("k", "Keep: choose what to save", do("prompts.ask_what_to_save")),
