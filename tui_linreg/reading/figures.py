@@ -6,6 +6,7 @@ state. The row is a summary when its x and its y are both figures of the other r
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,35 +23,44 @@ _MOST_DECIMALS = 9
 _ROUNDED_PARTS = 0.002  # a total may miss by this share of itself, as its parts were rounded
 
 _WORDS = {  # for each figure, what people label it
-    "sum": r"(?:grand |sub-?)?tota\w*|s[uo]mm?[ae]?|\w*gesamt|(?:over)?all|итого|всего|合[計计]",
+    "sum": r"(?:grand |sub-?)?tota\w*|s[uo]mm?[ae]?|(?:ins)?gesamt|(?:over)?all|итого|всего|合[計计]",
     "mean": r"mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均",
-    "deviation": r"s\.?d|std|st\w*\.? ?dev\w*|\w*abweichung|[ée]cart.type|desviaci[óo]n",
+    "deviation": r"s\.?d|std|st\w*\.? ?dev\w*|standardabweichung|[ée]cart.type|desviaci[óo]n",
     "variance": r"variance",
     "median": r"median",
     "lowest": r"min(?:imum)?",
     "highest": r"max(?:imum)?",
     "count": r"count|^n$",
 }
-_PATTERNS = {figure: re.compile(rf"(?i)\b(?:{words})\b") for figure, words in _WORDS.items()}
-_ANY_WORD = re.compile(rf"(?i)\b(?:{'|'.join(_WORDS.values())})\b")
-_THE_WORD_ALONE = re.compile(rf"(?i)\W*(?:{'|'.join(_WORDS.values())})\W*(?:\(.*\))?")
+_ANY_WORD = "|".join(_WORDS.values())
+
+
+@cache
+def _pattern(words: str) -> re.Pattern[str]:
+    """Compiled on first use, as that is slow and most files have no labels."""
+    return re.compile(rf"(?i)\b(?=\w)(?:{words})\b")
+
+
+def _has_word(label: str, words: str) -> bool:
+    return _pattern(words).search(label) is not None
 
 
 def may_name_a_summary(label: str) -> bool:
-    return len(label) < _LONGEST_LABEL and _ANY_WORD.search(label.strip()) is not None
+    return len(label) < _LONGEST_LABEL and _has_word(label.strip(), _ANY_WORD)
 
 
 def names_a_total(label: str) -> bool:
-    return _PATTERNS["sum"].search(label) is not None
+    return _has_word(label, _WORDS["sum"])
 
 
 def names_a_mean(label: str) -> bool:
-    return _PATTERNS["mean"].search(label) is not None
+    return _has_word(label, _WORDS["mean"])
 
 
 def plainly_names_a_summary(label: str) -> bool:
     """As "Mean" and "Total sales" do, and "Mean Girls" does not."""
-    return "tota" in label.lower() or _THE_WORD_ALONE.fullmatch(label) is not None
+    the_word_alone = rf"(?i)\W*(?:{_ANY_WORD})\W*(?:\(.*\))?"
+    return "tota" in label.lower() or re.fullmatch(the_word_alone, label) is not None
 
 
 @dataclass
@@ -99,7 +109,7 @@ class Match(NamedTuple):
         if not label:
             return bool(self.of_both)
         # It has to be the figure that it is called: Max is no total, even where 1, 2, 3 add up.
-        return any(_PATTERNS[name].search(label) for name in self.of_both & _PATTERNS.keys())
+        return any(_has_word(label, _WORDS[name]) for name in self.of_both & _WORDS.keys())
 
 
 def agrees(written: Floats, figure: Floats, spread: float) -> Flags:
