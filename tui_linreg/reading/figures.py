@@ -23,7 +23,8 @@ _MOST_DECIMALS = 9
 _ROUNDED_PARTS = 0.002  # a total may miss by this share of itself, as its parts were rounded
 
 _WORDS = {  # for each figure, what people label it
-    "sum": r"(?:grand |sub-?)?tota\w*|s[uo]mm?[ae]?|(?:ins)?gesamt|(?:over)?all|итого|всего|合[計计]",
+    "sum": r"(?:grand |sub-?)?tota\w*|s[uo]mm?[ae]?|(?:ins)?gesamt|(?:over)?all"
+    r"|итого|всего|合[計计]",
     "mean": r"mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均",
     "deviation": r"s\.?d|std|st\w*\.? ?dev\w*|standardabweichung|[ée]cart.type|desviaci[óo]n",
     "variance": r"variance",
