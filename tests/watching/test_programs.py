@@ -51,9 +51,11 @@ def by_rewriting(source, hints=None):
     return judged(Record(recorder.contents()), "mine.py", hints or Hints())
 
 
-def by_tracing(source, folder):
-    path = folder / "mine.py"
-    path.write_text(source, "utf-8")
+def by_tracing(source, folder=None):
+    path = "<string>"
+    if folder:
+        path = folder / "mine.py"
+        path.write_text(source, "utf-8")
     code, scope = compile(source, str(path), "exec"), variables()
     with redirect_stdout(StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -80,6 +82,11 @@ def test_run(name):
 @pytest.mark.parametrize("name", [name for name in PROGRAMS if PROGRAMS[name][1] != "unknown"])
 def test_watch(name, tmp_path):
     check(by_tracing(PROGRAMS[name][0], tmp_path), name)
+
+
+@pytest.mark.parametrize("name", [name for name in PROGRAMS if PROGRAMS[name][1] == "right"][::3])
+def test_watch_with_no_source(name):
+    check(by_tracing(PROGRAMS[name][0]), name)
 
 
 def test_it_finds_the_points_the_start_and_each_step():

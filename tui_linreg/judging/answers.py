@@ -37,6 +37,8 @@ def unscaling_formula(units: Units, names: dict[str, str]) -> str:
     else:
         slope = f"{m} × {brief(units.y_unit)} / {x_unit}"
         height = f"{brief(units.y_centre)} + {b} × {brief(units.y_unit)}"
+    if units.x_centre == 0:
+        return f"slope = {slope} and intercept = {height}"
     return f"slope = {slope} and intercept = {height} − slope × {brief(units.x_centre)}"
 
 
@@ -47,7 +49,8 @@ def _finding(evidence: Evidence, answer: Answer) -> Finding:
     for line in (last, evidence.rows.line(max(0, evidence.rows.updates - 1))):
         if _reports(evidence, answer, line):
             return Finding(RIGHT, explained=count, numbers=count)
-    if not answer.is_named or _reports(evidence, answer, evidence.data.bowl.minimum):
+    exact_lines = (data.bowl.minimum for data in (evidence.data, *evidence.other_points))
+    if not answer.is_named or any(_reports(evidence, answer, line) for line in exact_lines):
         return Finding(NOT_SHOWN)  # no line at all, or a library's to compare with
 
     theirs = " and ".join(
@@ -56,9 +59,8 @@ def _finding(evidence: Evidence, answer: Answer) -> Finding:
         if number
     )
     m, b = evidence.units.unscaled(*last) if evidence.units else last
-    beside = (
-        f"it reports {theirs}, but its run ends at slope {brief(m, 7)} and intercept {brief(b, 7)}"
-    )
+    ours = f"slope {brief(m, 7)} and intercept {brief(b, 7)}"
+    beside = f"it reports {theirs}, while its run ends at {ours}"
     if fault := _fault_in(evidence, answer):
         formula = unscaling_formula(evidence.units or Units(), evidence.names)
         words = fault.cause.format(formula=formula)

@@ -1,7 +1,6 @@
 """Each guess names two numbers as m and b, and two columns as x and y. The judge tests it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
@@ -11,17 +10,16 @@ import numpy as np
 
 from ..descent import Floats
 from ..engine.dataset import Dataset, Indices, Origin
-from ..engine.recipe import COSTS
 from ..errors import InputError
 from ..formatting import printable
 from ..judging.evidence import FLOAT32, FLOAT64, Batching, Evidence, Rows, side_by_side
 from ..session.plan import Plan
 from .batches import batchings
+from .signs import agree
 from .stretches import Stretch
 
 _MOST_COLUMNS = 10
 _FIRST = 8  # rows in which to look for signs
-_AGREES = 1e-4
 
 
 class Parameter(NamedTuple):
@@ -114,7 +112,13 @@ class Guess:
     @cached_property
     def is_confirmed(self) -> bool:
         """Whether some other value is this line's prediction, its errors or its cost."""
-        return self.is_told or self._has_its_errors() or self._has_its_cost()
+        signs = self.stretch.signs
+        m = self.m.values
+        b = self.b.values
+        x, y, data = self.columns.x, self.columns.y, self.columns.data
+        assert data is not None
+        has_errors = signs.has_errors_of(m, b, x, y, may_be_zero=self.hold == "b")
+        return self.is_told or has_errors or signs.has_cost_of(m, b, data)
 
     @cached_property
     def promise(self) -> float:
@@ -128,12 +132,12 @@ class Guess:
         score = 0.0
         if self.is_confirmed:
             score += 6
-        if _agree(ratios[0, 0], ratios[0, 1]):  # its first step is along the gradient
+        if agree(ratios[0, 0], ratios[0, 1]):  # its first step is along the gradient
             score += 2
-        for own_ratios, own_gradients in zip(ratios.T, gradients.T, strict=True):
-            if len(own_ratios) > 1 and _agree(own_ratios[0], own_ratios[1]):
-                score += 1
-            if any(is_a_multiple(one, own_gradients) for one in self._other_series.values()):
+        if len(ratios) > 1:  # each parameter's steps are a steady multiple of its gradient
+            score += np.count_nonzero(agree(ratios[0], ratios[1]))
+        for gradient in gradients.T:
+            if self.stretch.signs.multiples_of(gradient, (self.m.name, self.b.name)):
                 score += 1
         # Between equals, the line that ends nearer to the points is the likelier.
         shortfall = data.bowl.excess(self.m.values[-1], self.b.values[-1]) / data.spread_y**2
@@ -187,61 +191,3 @@ class Guess:
             arrays = {name: value for name, value in batching._asdict().items() if np.ndim(value)}
             found.append(batching._replace(**{name: one[steps] for name, one in arrays.items()}))
         return tuple(found)
-
-    def _has_its_errors(self) -> bool:
-        x, y = self.columns.x[:50], self.columns.y[:50]
-        for number in (1, 2):
-            for column in self.stretch.loop.columns_at(self.stretch.start + number).values():
-                if len(column) != len(self.columns.x) or number > self.stretch.passes:
-                    continue
-                for row in (number - 1, number):
-                    if self.m.values[row] == 0 or (self.b.values[row] == 0 and not self.hold):
-                        continue  # such a line would confirm any guess
-                    predicted = self.m.values[row] * x + self.b.values[row]
-                    if any(
-                        _is_like(column[:50], one)
-                        for one in (predicted, predicted - y, y - predicted)
-                    ):
-                        return True
-        return False
-
-    def _has_its_cost(self) -> bool:
-        data = self.columns.data
-        assert data is not None
-        mse = data.bowl.cost(self.m.values[:_FIRST], self.b.values[:_FIRST])
-        costs = [cost.weight(data.count) * mse for cost in COSTS.values()]
-        observed = [values[1:] for values in self._other_series.values()]
-        observed += self.stretch.histories.values()
-        for values in observed:
-            count = min(len(values), len(mse) - 1, 3)
-            for cost in costs:
-                if count > 1 and any(
-                    _is_like(values[:count], cost[lag:][:count]) for lag in (0, 1)
-                ):
-                    return True
-        return False
-
-
-def parameter_pairs(stretch: Stretch, names: list[str]) -> Iterator[tuple[Parameter, Parameter]]:
-    for m_name, b_name in permutations(names, 2):
-        yield Parameter(m_name, stretch.series[m_name]), Parameter(b_name, stretch.series[b_name])
-
-
-def is_a_multiple(values: Floats, wanted: Floats) -> bool:
-    """Of the row before each pass, or of the row after it, or of the one before that."""
-    count = min(len(wanted) - 2, len(values) - 2, 4)
-    if count < 2:
-        return False
-    for lag in (0, 1, 2):
-        ratios = values[2 : 2 + count] / wanted[lag : lag + count]
-        if all(_agree(ratios[0], ratio) for ratio in ratios[1:]):
-            return True
-    return False
-
-
-def _agree(first: float, second: float) -> bool:
-    return bool(first != 0 and abs(first - second) <= _AGREES * abs(first) < np.inf)
-
-
-def _is_like(values: Floats, wanted: Floats) -> bool:
-    return bool((np.abs(values - wanted) <= _AGREES / 10 * np.abs(wanted).max()).all())

@@ -115,7 +115,8 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         units=around.units(claims.answers),
     )
     judgement = judge(evidence, found.steps)
-    if judgement.parts["cost"] in (WRONG, UNKNOWN):  # it may be the cost on a test set
+    if {judgement.parts["cost"], judgement.parts["answer"]} & {WRONG, UNKNOWN}:
+        # It may be the cost on a test set, or a library's line through all the points.
         judgement = judge(replace(evidence, other_points=around.other_points()), found.steps)
 
     listing = Listing(record, guess)
@@ -126,7 +127,8 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         line = listing.line_that_moved(which, judgement.first_wrong_step)
         text = printable(record.text_at(*line))
         name = evidence.names[which]
-        details += [f"The line that moved {name} is {printable(place(*line))}:", f"  {text}"]
+        where = f"The line that moved {name} is {printable(place(*line))}"
+        details += [f"{where}:", f"  {text}"] if text else [f"{where}."]
     details += _remarks(found, around)
     variables = {
         "m": guess.m.name,

@@ -67,6 +67,7 @@ class RecordedLoop(Block):
         self.is_cut: bool = facts["is_cut"]
         self.literals: list[float] = facts["literals"]
         self.totals: list[str] = facts["totals"]
+        self.trainable: list[str] = facts["trainable"]
         self.mentions: list[str] = facts["mentions"]
         self.snapshots: dict[int, dict[str, Any]] = facts["snapshots"]
         self._facts = facts

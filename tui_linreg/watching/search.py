@@ -17,8 +17,9 @@ from ..judging.right_steps import is_proved, plain_fits
 from ..judging.steps import Steps, judge_steps
 from ..progress import Progress
 from ..session.plan import Plan
-from .guesses import Columns, Guess, Parameter, column_pairs, is_a_multiple
+from .guesses import Columns, Guess, Parameter, column_pairs
 from .record import Record, RecordedLoop
+from .signs import FIRST, agree
 from .stretches import Stretch, carried_names, leaves_others_out, stretches_of
 
 MOST_DESCENTS = 30
@@ -265,7 +266,7 @@ class Search:
             for name, value in stretch.constants.items()
         ]
         none = Parameter("", np.zeros(stretch.passes + 1))
-        for columns in self._columns(stretch):
+        for columns in self._columns(stretch)[:_QUICK_TRIES]:
             for held in [*fixed[:6], none]:
                 yield Guess(stretch, moving, held, columns, hold="b")
             for held in fixed[:6]:
@@ -278,15 +279,15 @@ class Search:
         name = (guess.m, guess.b)[place].name
         if found.outcome != RIGHT or not name or self._hints.plan.given.get("hold") == guess.hold:
             return found
-        gradient = found.evidence.data.bowl.gradient(guess.m.values[:8], guess.b.values[:8])[place]
-        own_gradient = found.evidence.data.bowl.gradient(guess.m.values[:8], guess.b.values[:8])[
-            1 - place
-        ]
-        is_worked_out = sum(
-            is_a_multiple(values, gradient) for values in guess.stretch.series.values()
+        signs = guess.stretch.signs
+        gradients = found.evidence.data.bowl.gradient(
+            guess.m.values[:FIRST], guess.b.values[:FIRST]
         )
-        # With the other parameter fixed, the two gradients may rise and fall together.
-        if is_worked_out > int(is_a_multiple(own_gradient, gradient)):
+        held = gradients[place]
+        free = gradients[1 - place]
+        # The two gradients may rise and fall together, and then the free one's must not count.
+        are_alike = agree(held[0] / free[0], held[-1] / free[-1])
+        if signs.multiples_of(held) > (1 if are_alike else 0):  # worked out, but never used
             return self._judged(replace(guess, hold=None))
         words = f"{name} never changes. If it is meant to be held, pass --hold {guess.hold}."
         return found._replace(steps=Steps(Finding(UNKNOWN, words), rate=found.steps.rate))

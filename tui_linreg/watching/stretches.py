@@ -12,6 +12,7 @@ import numpy as np
 from ..descent import Floats
 from ..engine.dataset import Indices
 from .record import RecordedLoop
+from .signs import Signs
 
 _MOST_CANDIDATES = 8
 _FIRST = 30  # rows that are enough to tell numbers apart
@@ -78,6 +79,10 @@ class Stretch:
         numbers = self.snapshot.get("numbers", {})
         return {name: value for name, value in numbers.items() if name not in self.loop.series}
 
+    @cached_property
+    def signs(self) -> Signs:
+        return Signs(self.loop, self.start, self.series, list(self.histories.values()))
+
     def overlaps(self, other: "Stretch") -> bool:
         return bool(self.clocks[0] <= other.clocks[-1] and other.clocks[0] <= self.clocks[-1])
 
@@ -94,7 +99,9 @@ def carried_names(loop: RecordedLoop) -> list[str]:
         if name in loop.totals and len(loop.entries) > 1:  # a sum inside some other loop
             continue
         if (values == values[0]).all():
-            if any(one.is_worked_out for one in loop.lines_that_set(name)):
+            if name in loop.trainable or any(
+                one.is_worked_out for one in loop.lines_that_set(name)
+            ):
                 still.append(name)
         elif (key := values[:_FIRST].tobytes()) not in seen:
             seen.add(key)

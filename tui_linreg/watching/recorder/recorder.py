@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -40,7 +40,10 @@ class Recorder:
 
     def add_source(self, name: str, text: str, tree: ast.AST) -> dict[int, Site]:
         self.sources[name] = text
-        added = dict(enumerate(sites_in(name, tree), len(self.sites)))
+        return self.add_sites(sites_in(name, tree))
+
+    def add_sites(self, sites: Iterable[Site]) -> dict[int, Site]:
+        added = dict(enumerate(sites, len(self.sites)))
         self.sites += added.values()
         self.is_on += [True] * len(added)
         return added

@@ -44,6 +44,7 @@ class Scope:
         self.readers: dict[str, str] = {}  # an expression for each of those numbers
         self.holders: dict[str, Holder] = {}
         self.settings: list[float] = []  # of a library's optimizer
+        self.trainable: list[str] = []  # the numbers that a library is to work gradients out for
         self.shapes: dict[str, tuple[int, ...]] = {}
         self._seen: set[int] = set()
         for name, value in variables:
@@ -81,6 +82,8 @@ class Scope:
             return
         for number, reader in enumerate(item_readers(value, "{}", shape)):
             name = place.name if count == 1 else f"{place.name}[{number}]"
+            if getattr(value, "requires_grad", False) and value.is_leaf:
+                self.trainable.append(name)
             found = eval(reader.format("value"), {"value": value})
             self._note(Place(name, reader.format(place.expression)), as_float(found))
 
@@ -114,7 +117,7 @@ def _children(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
 def _is_worth_opening(kind: type) -> bool:
     module = kind.__module__
     if module in ("__main__", "types", "argparse") or module.startswith(
-        ("torch.nn", "torch.utils")
+        ("torch.nn", "torch.utils", "sklearn.preprocessing")
     ):
         return True
     filename = getattr(sys.modules.get(module), "__file__", None)

@@ -6,6 +6,7 @@ import ast
 import os
 import sysconfig
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -23,34 +24,56 @@ def is_the_learners(filename: str) -> bool:
     return not (is_installed or filename.startswith(_LIBRARIES))
 
 
+@dataclass
 class Site:
     """A loop or a function."""
 
-    def __init__(self, source: str, node: Any, outermost: Any, scope_line: int) -> None:
+    source: str
+    first: int
+    last: int
+    body_first: int
+    names: list[str]  # the variables that it mentions
+    literals: list[float]
+    assignments: list[tuple[str, int, bool]]
+    temporaries: set[str]
+    totals: list[str] = field(default_factory=list)
+    function_name: str = ""  # empty for a loop
+    scope_line: int = 0  # where the function that it is in begins
+    node: Any = None
+
+    @classmethod
+    def of(cls, source: str, node: Any, outermost: Any, scope_line: int) -> Site:
         """`outermost` is the outermost loop around it in the same function, or else itself."""
-        self.source = source
-        self.node = node
-        self.is_loop = isinstance(node, LOOPS)
-        self.scope_line = scope_line  # where the function that it is in begins, or 0
-        self.first: int = node.lineno
-        self.last: int = node.end_lineno
-        self.body_first: int = node.body[0].lineno
         nodes = list(ast.walk(outermost))
-        self.names = list(dict.fromkeys(one.id for one in nodes if isinstance(one, ast.Name)))
-        constants = [one.value for one in nodes if isinstance(one, ast.Constant)]
-        self.literals = [value for value in constants if type(value) in (int, float)]
-        self.assignments = list(_assignments(node))
-        self.temporaries = _temporaries(node) if self.is_loop else set()
+        constants: list[Any] = [one.value for one in nodes if isinstance(one, ast.Constant)]
+        return cls(
+            source=source,
+            first=node.lineno,
+            last=node.end_lineno,
+            body_first=node.body[0].lineno,
+            names=list(dict.fromkeys(one.id for one in nodes if isinstance(one, ast.Name))),
+            literals=[value for value in constants if type(value) in (int, float)],
+            assignments=list(_assignments(node)),
+            temporaries=_temporaries(node),
+            totals=_totals(node),
+            function_name=getattr(node, "name", ""),
+            scope_line=scope_line,
+            node=node,
+        )
+
+    @property
+    def is_loop(self) -> bool:
+        return not self.function_name
 
     def facts(self) -> dict[str, Any]:
         return {
             "source": self.source,
-            "name": getattr(self.node, "name", ""),
+            "name": self.function_name,
             "first": self.first,
             "last": self.last,
             "assignments": self.assignments,
             "temporaries": sorted(self.temporaries),
-            "totals": _totals(self.node),
+            "totals": self.totals,
         }
 
 
@@ -59,13 +82,13 @@ def sites_in(
 ) -> Iterator[Site]:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, LOOPS):
-            yield Site(source, child, outermost or child, scope_line)
+            yield Site.of(source, child, outermost or child, scope_line)
             yield from sites_in(source, child, outermost or child, scope_line)
         elif isinstance(child, ast.FunctionDef):
             # A compiler such as Numba would choke on our calls.
             if not any("jit" in ast.unparse(decorator) for decorator in child.decorator_list):
                 line = child.decorator_list[0].lineno if child.decorator_list else child.lineno
-                yield Site(source, child, child, line)
+                yield Site.of(source, child, child, line)
                 yield from sites_in(source, child, None, line)
         else:
             yield from sites_in(source, child, outermost, scope_line)

@@ -149,6 +149,7 @@ class Tape:
             "streams": streams,
             "literals": self._reach.literals if self._reach else [],
             "mentions": self._reach.names if self._reach else [],
+            "trainable": self._early[0][1].trainable if self._early else [],
             "is_cut": self.is_cut,
         }
 
@@ -207,6 +208,7 @@ class Tape:
             was_always_there = (
                 name in scopes[0].numbers or root_of(name) in targets or "[" not in name
             )
+            is_set = is_set or name in scopes[0].trainable
             if (is_set or has_changed) and was_always_there:  # not an item of a growing list
                 names.append(name)
         names.sort(key=lambda name: root_of(name) in self.site.temporaries)

@@ -10,6 +10,7 @@ import sys
 from types import CodeType, FrameType
 from typing import Any
 
+from .bytecode import loops_in
 from .recorder import Recorder
 from .sites import Site, is_the_learners
 
@@ -49,6 +50,8 @@ class Tracer:
         is_top_level = code.co_name.startswith(("<module", "<cell"))
         if not is_the_learners(code.co_filename) or (code.co_name[0] == "<" and not is_top_level):
             return {}
+        if code.co_filename in ("<string>", "<stdin>"):  # many pieces of code share these names
+            return self._recorder.add_sites(loops_in(code))
         if code.co_filename not in self._by_file:
             self._by_file[code.co_filename] = self._read(code.co_filename, frame)
         scope_line = 0 if is_top_level else code.co_firstlineno

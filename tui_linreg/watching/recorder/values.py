@@ -67,7 +67,7 @@ def selectors_of(value: Any) -> Iterator[tuple[str, Selector]]:
         width = len(_fields(value[0]))
         if width == 1:
             yield "", ALL
-        elif width <= MOST_COLUMNS:
+        elif width <= min(MOST_COLUMNS, max(len(value), SMALL)):
             yield from ((f"[:,{place}]", ("column", place)) for place in range(width))
 
 
