@@ -14,6 +14,7 @@ from tui_linreg.cli.checks import with_log
 from tui_linreg.cli.inputs import request_of
 from tui_linreg.cli.options import parse_options
 from tui_linreg.cli.outputs import Outputs
+from tui_linreg.cli.programs import to_watch
 from tui_linreg.ui.app import LinregApp
 from tui_linreg.ui.jobs import Job
 from tui_linreg.ui.keys import do
@@ -158,6 +159,8 @@ async def opened(line="", *more, size=LARGE):
     course, request = request_of(options)
     if options.check:
         request = with_log(request, options.check[0], Outputs.of(options))
+    if options.run:
+        request = to_watch(request, options, Outputs.of(options))
     job = Job(request.load)
     job.wait(None)
     app = LinregApp(request, job, course, paused=True, wants_history=bool(options.history))

@@ -81,6 +81,8 @@ def _lines_to_compare(session: Session, ends: Floats, y_range: Range) -> list[La
     if is_apart and not session.hides_answer:
         label = "best line" if session.recipe.hold else "exact line"
         lines.append(dashed(exact_line, Ink.MUTED, label))
+    if session.expected and session.step <= session.expected.last_step:
+        lines.append(dashed(session.expected.line(session.step), Ink.OTHER, "ours"))
     if session.guess:
         lines.append(dashed(session.guess, Ink.OTHER, "your line"))
     return lines

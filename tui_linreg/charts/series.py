@@ -66,5 +66,9 @@ def _single_run(session: Session) -> list[Series]:
     if comparison and comparison.curve:
         series.append(Series(comparison.curve, Ink.OTHER, "y", "your log", is_live=True))
     label = "expected" if comparison else ""
+    if session.expected:
+        curve = curve_of(session.expected, session.step)
+        series.append(Series(curve, Ink.OTHER, "o", "ours", is_live=True))
+        label = "yours"
     series.append(Series(curve_of(run, session.step), Ink.LINE, "●", label, is_live=True))
     return series

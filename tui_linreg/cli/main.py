@@ -11,6 +11,7 @@ from contextlib import suppress
 from ..errors import InputError
 from ..output.saving import leave_at_once
 from ..progress import BY_SIGNAL
+from ..session.loading import Request
 from .console import BAD_INPUT, SUCCESS, complain, has_screen, tolerate_any_encoding
 from .headless import run_course, run_headless
 from .inputs import course_of, request_of
@@ -52,12 +53,18 @@ def _run(options: Namespace) -> int:
     course, request = request_of(options)
     outputs.check(request.inputs())
     if options.run:
-        from .programs import run_program
-
-        return run_program(request, options, outputs)
+        return _run_programs(request, options, outputs)
     if _is_headless(options):
         return run_headless(request, outputs)
     return run_on_screen(request, course, options.paused, outputs)
+
+
+def _run_programs(request: Request, options: Namespace, outputs: Outputs) -> int:
+    from .programs import run_program, to_watch
+
+    if _is_headless(options):
+        return run_program(request, options, outputs)
+    return run_on_screen(to_watch(request, options, outputs), None, options.paused, outputs)
 
 
 def _check(options: Namespace, outputs: Outputs) -> int:

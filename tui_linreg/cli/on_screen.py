@@ -1,10 +1,12 @@
 """A run in the app, and what is printed and written once the screen has closed."""
 
+from ..errors import InputError
 from ..formatting import counted
 from ..output.command import shown_path
 from ..output.report import text_report
 from ..session.course import Course
 from ..session.loading import Request
+from ..session.program import NO_DESCENT
 from ..session.session import Session
 from .console import BAD_INPUT, SUCCESS, complain
 from .outputs import Outputs
@@ -25,6 +27,8 @@ def run_on_screen(request: Request, course: Course | None, paused: bool, outputs
 
     session = after.kept_for_history or after.session
     if session and outputs.history and after.status == SUCCESS:
+        if not session.has_a_run:
+            raise InputError(NO_DESCENT)
         outputs.save(session, after.inputs)
         print(f"Saved the history of {_described(session)} in {shown_path(outputs.history.path)}")
     if after.status == SUCCESS and after.failures:
@@ -33,6 +37,8 @@ def run_on_screen(request: Request, course: Course | None, paused: bool, outputs
 
 
 def _report_on(session: Session) -> str:
+    if session.program:
+        return session.program.parting_report
     if session.comparison:
         return session.comparison.report
     return text_report(session, can_wait=False)

@@ -1,6 +1,8 @@
-"""--run: a learner's program, without the screen."""
+"""--run: a learner's program, judged with or without the screen."""
 
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,9 @@ from ..reading import Source
 from ..session.loading import Request, expand_home
 from ..settings import positive
 from ..watching.outcome import Watched, judged
-from ..watching.running import DEFAULT_TIME_LIMIT, Program, python_for, record_of
+from ..watching.running import DEFAULT_TIME_LIMIT, Program, python_for, record_of, sources_of
 from ..watching.search import Hints
-from ..watching.viewing import session_for
+from ..watching.viewing import request_to_watch, session_for
 from .console import FAILURE, SUCCESS, print_json
 from .outputs import Outputs
 
@@ -30,11 +32,17 @@ def hints_of(request: Request, options: Namespace, progress: Progress) -> Hints:
     return Hints.of(request.plan, options.parameters, options.points, data)
 
 
-def watched(program: Program, hints: Hints, progress: Progress) -> Watched:
+@contextmanager
+def _blaming(program: Program) -> Iterator[None]:
     try:
-        record = record_of(program, progress)
+        yield
     except InputError as error:
         raise InputError(f"{printable(str(program.path))}: {error}") from error
+
+
+def watched(program: Program, hints: Hints, progress: Progress) -> Watched:
+    with _blaming(program):
+        record = record_of(program, progress)
     return judged(record, program.path.name, hints, progress)
 
 
@@ -55,6 +63,17 @@ def run_program(request: Request, options: Namespace, outputs: Outputs) -> int:
         outputs.save(session, inputs)
         outputs.print_charts(session)
     return SUCCESS if result else FAILURE
+
+
+def to_watch(request: Request, options: Namespace, outputs: Outputs) -> Request:
+    """For the app. A name that is mistyped is refused before the screen opens."""
+    (name,) = options.run
+    program = program_at(name, options)
+    outputs.check(Source(str(program.path)).identity())
+    with _blaming(program):
+        sources_of(program.path)
+    with progress_line("Reading") as progress:
+        return request_to_watch(program, hints_of(request, options, progress))
 
 
 def as_json(name: str, result: Watched) -> dict[str, Any]:

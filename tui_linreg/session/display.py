@@ -20,8 +20,11 @@ PANES = {  # in the order of their keys, from 1
     "diagnosis": "diagnosis",
     "slices": "slices",
     "rates": "map of α",
+    "code": "program's code",
+    "output": "program's output",
 }
-_PANES_BY_KEY = {str(number): name for number, name in enumerate(PANES, 1)}
+PROGRAM_PANES = ("code", "output")
+PANES_BY_KEY = dict(zip("1234567890", PANES, strict=True))
 
 
 def _speed(value: Any, name: str) -> float:
@@ -81,7 +84,7 @@ class Display:
         None,
         "pane",
         "the pane that fills the screen",
-        one_of(PANES, **_PANES_BY_KEY),
+        one_of(PANES, **PANES_BY_KEY),
         choices=tuple(PANES),
         unset="all",
         group="Screen",

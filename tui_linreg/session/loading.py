@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.dataset import Dataset
 from ..progress import Progress
@@ -18,6 +18,18 @@ def expand_home(path: str) -> str:
     return os.path.expanduser(path)  # noqa: PTH111  (Path raises on a name such as ~$book.xlsx)
 
 
+# What came of running a program: it makes the session of a descent, given its number from 0, or
+# None for the one that decides the verdict.
+ProgramRun = Callable[[int | None], Session]
+
+
+class Runnable(NamedTuple):
+    """A learner's program, which the app runs at every save."""
+
+    path: Path
+    run: Callable[[Progress], ProgramRun]
+
+
 @dataclass(frozen=True)
 class Request:
     plan: Plan
@@ -25,6 +37,7 @@ class Request:
     selection: Selection = field(default_factory=Selection)
     lesson: Lesson | None = None
     begin: Callable[[Dataset, Plan, Progress], Session] = Session
+    program: Runnable | None = None
 
     @classmethod
     def of(
@@ -60,6 +73,8 @@ class Request:
             found += self.source.identity()
         if self.lesson:
             found += Source(str(self.lesson.path)).identity()
+        if self.program:
+            found += Source(str(self.program.path)).identity()
         return found
 
     def read(self, progress: Progress) -> Dataset:

@@ -26,6 +26,7 @@ from .curves import Trace
 from .foresight import Foresight, Thought
 from .plan import RECORDING_SETTINGS, Plan, options_for
 from .prediction import x_values
+from .program import ShownProgram
 from .race import Race
 
 TRACES_KEPT = 3
@@ -42,6 +43,8 @@ class Session:
         self.foresight = Foresight()
         self.guess: Pair | None = None  # a line that was fitted by hand
         self.comparison: Comparison | None = None
+        self.program: ShownProgram | None = None  # whose run this is, if it was watched
+        self.expected: Run | None = None  # the steps that a recorded run should have taken
         self.hides_answer = False  # while a lesson's question is open
         self.chosen_point: int | None = None  # the one being edited
         self._source = data
@@ -60,6 +63,11 @@ class Session:
     def run(self) -> Run:
         """The one that the fit and the tables show."""
         return self._race.shown
+
+    @property
+    def has_a_run(self) -> bool:
+        """A watched program may have made no descent, or may not have finished yet."""
+        return self.program is None or self.program.has_a_run
 
     @property
     def is_race(self) -> bool:

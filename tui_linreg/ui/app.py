@@ -1,9 +1,10 @@
 """The Textual app, which only composes the parts and hands work to them."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
@@ -26,6 +27,10 @@ from .notices import WithoutControlCodes, show_error
 from .player import Player
 from .saves import Saves
 from .theme import DARK, LIGHT
+from .watcher import Watcher
+
+if TYPE_CHECKING:
+    from ..watching.outcome import Watched
 
 _VIEWERS_OWN = ("speed", "plain")  # settings that outlast a change of data
 _WITHOUT_CONTROL_CODES = WithoutControlCodes()
@@ -63,6 +68,7 @@ class LinregApp(AppWithBacklog):
         self.leaving = Leaving(self, wants_history)
         self.files = Files(self, request, course, self._offer, self._report)
         self.dashboard = Dashboard(self.act)
+        self.watcher = Watcher(self, self.dashboard)
 
     @property
     def session(self) -> Session | None:
@@ -95,6 +101,14 @@ class LinregApp(AppWithBacklog):
         if self.controls:
             await self.controls.act(action)
 
+    def watch_program(self, path: Path, hint_for: Callable[["Watched"], str] | None = None) -> None:
+        """Open it as --run does. `hint_for` gives words to show under each verdict."""
+        from ..watching.running import Program
+        from ..watching.search import Hints
+        from ..watching.viewing import request_to_watch
+
+        self.files.open(request_to_watch(Program(path), Hints(), hint_for))
+
     async def action_quit(self) -> None:
         """Leave with no question. `launch` then saves any edited points."""
         if self.controls:
@@ -125,10 +139,18 @@ class LinregApp(AppWithBacklog):
     def _begin(self, request: Request, session: Session) -> None:
         if self.controls:
             _carry_viewers_settings(self.controls.player, request, session)
+        self._play(request, session)
+        self.watcher.follow(request.program, show=partial(self._play, request))
+
+    def _play(self, request: Request, session: Session) -> None:
         paused = self._starts_paused or request.lesson is not None or session.comparison is not None
+        if session.program and session.program.verdict != "right":
+            paused = True
         player = Player(session, self.dashboard, paused, request.lesson)
         self.inputs += request.inputs()
-        self.controls = Controls(self, self.dashboard, self.files, self.saves, player, request)
+        self.controls = Controls(
+            self, self.dashboard, self.files, self.saves, self.watcher, player, request
+        )
         self.dashboard.attach(player)
         while self.screen is not self.dashboard:  # such as the old session's settings sheet
             self.pop_screen()

@@ -8,9 +8,11 @@ from textual.app import App
 
 from ..errors import InputError
 from ..progress import Work
+from ..session.display import PROGRAM_PANES
 from ..session.loading import Request
 from ..session.nudges import next_rate, next_tolerance, rates_to_race
 from ..session.pacing import next_speed
+from ..session.program import NO_DESCENT
 from ..session.session import Session
 from .dashboard import Dashboard
 from .exports import Exports
@@ -23,6 +25,13 @@ from .prompts import Prompts
 from .saves import Saves
 from .theme import DARK, LIGHT
 from .tuning import Tuning
+from .watcher import Watcher
+
+# How the actions begin that make sense while a watched program has no descent to show.
+_NEED_NO_RUN = (
+    *("quit", "back", "scroll", "turn_page", "toggle_theme"),
+    *("files.", "watcher.", "exports.screen", "prompts.show_help"),
+)
 
 
 class Controls:
@@ -34,6 +43,7 @@ class Controls:
         dashboard: Dashboard,
         files: Files,
         saves: Saves,
+        watcher: Watcher,
         player: Player,
         request: Request,
     ) -> None:
@@ -43,6 +53,7 @@ class Controls:
         self.player = player
         self.session = player.session
         self.files = files
+        self.watcher = watcher
         self.tuning = Tuning(player, request, reopen=files.open)
         self.hands = Hands(player)
         self.exports = Exports(app, player, saves)
@@ -51,6 +62,8 @@ class Controls:
     async def act(self, action: Action) -> None:
         method = attrgetter(action.path)(self)
         try:
+            if not (self.session.has_a_run or _needs_no_run(action)):
+                raise InputError(NO_DESCENT)
             result = method(*action.arguments)
             if isawaitable(result):
                 await result
@@ -76,15 +89,14 @@ class Controls:
         self.session.show(speed=next_speed(self.player.steps_per_second, faster))
 
     def scroll(self, rows: int) -> None:
-        """Move through the steps or, while the worked step is maximized, through its points."""
-        if self.session.display.pane == "worked":
-            self._dashboard.worked.scroll_rows(rows)
+        """Move through the steps or, while a pane of other rows is maximized, through those."""
+        if pane := self._dashboard.scrolled_by_keys:
+            pane.scroll_rows(rows)
         else:
             self.player.select(self.session.step + rows)
 
     def turn_page(self, pages: int) -> None:
-        is_worked = self.session.display.pane == "worked"
-        table = self._dashboard.worked if is_worked else self._dashboard.steps
+        table = self._dashboard.scrolled_by_keys or self._dashboard.steps
         self.scroll(pages * table.page)
 
     # Changing the run
@@ -134,3 +146,9 @@ class Controls:
 
     def toggle_theme(self) -> None:
         self._app.theme = LIGHT.name if self._app.current_theme.dark else DARK.name
+
+
+def _needs_no_run(action: Action) -> bool:
+    if action.path.startswith(_NEED_NO_RUN):
+        return True
+    return any(argument in ("pane", *PROGRAM_PANES) for argument in action.arguments[:1])

@@ -12,9 +12,11 @@ from .arrangement import EMPTY, Arrangement, arrangement
 from .keys import NAMES, Act, key_named
 from .panes.base import Banner, Pane
 from .panes.charts import ChartPane, FitPane, RatesPane, SurfacePane
+from .panes.code import CodePane
 from .panes.diagnosis import DiagnosisPane, VerdictPane
 from .panes.hints import HintsPane
 from .panes.lesson import LessonPane
+from .panes.program import OutputPane, ProgramPane, ProgramVerdictPane
 from .panes.status import StatusPane
 from .panes.steps import StepsPane
 from .panes.worked import WorkedPane
@@ -34,8 +36,10 @@ class Dashboard(Screen[None]):
         self.shown: Signal[None] = Signal(self, "shown")  # for a dialog that must keep up too
         self.steps = StepsPane()
         self.worked = WorkedPane()
+        self._code = CodePane()
+        self._output = OutputPane()
         self._hints = HintsPane()
-        self._above: list[Banner] = [StatusPane(), LessonPane()]
+        self._above: list[Banner] = [StatusPane(), LessonPane(), ProgramVerdictPane()]
         self._boxed: list[Pane] = [
             FitPane(),
             SurfacePane("surface"),
@@ -45,6 +49,8 @@ class Dashboard(Screen[None]):
             self.steps,
             self.worked,
             DiagnosisPane(),
+            self._code,
+            self._output,
         ]
         self._below: list[Banner] = [VerdictPane(), self._hints]
         self.panes = [*self._above, *self._boxed, *self._below]
@@ -63,6 +69,16 @@ class Dashboard(Screen[None]):
         for pane in self.panes:
             pane.player = player
         self.show()
+
+    @property
+    def scrolled_by_keys(self) -> WorkedPane | ProgramPane | None:
+        """The pane whose rows ↑ and ↓ move through, if they do not select a step."""
+        assert self.player
+        session = self.player.session
+        if not session.has_a_run and session.display.pane != "output":
+            return self._code
+        panes: list[WorkedPane | ProgramPane] = [self.worked, self._code, self._output]
+        return next((pane for pane in panes if pane.id == session.display.pane), None)
 
     # The player's stage
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from enum import Enum
 from typing import Any, NamedTuple
 
-from ..session.display import PANES
+from ..session.display import PANES, PANES_BY_KEY
 from ..settings import Setting
 
 _ALL_THE_WAY = 10**9  # rows, which is more than any table has
@@ -93,8 +93,8 @@ GROUPS = {
     ],
     "View": [
         *(
-            _key(str(number), str(number), f"Maximize the {title}", do("maximize", pane))
-            for number, (pane, title) in enumerate(PANES.items(), 1)
+            _key(digit, digit, f"Maximize the {PANES[pane]}", do("maximize", pane))
+            for digit, pane in PANES_BY_KEY.items()
         ),
         _key("tab", "tab", "Maximize the next pane", do("cycle", "pane")),
         _key("escape", "Esc", "Back to all panes", do("back")),
@@ -126,6 +126,11 @@ GROUPS = {
             _key("x X delete", "x", "Delete the point", do("hands.delete_chosen")),
         ),
         _key("backspace", "Bksp", "Undo an edit", do("hands.undo")),
+    ],
+    "Your program": [
+        _key("slash", "/", "Show its next descent", do("watcher.next_descent", 1)),
+        _keyless("Show its previous descent", do("watcher.next_descent", -1)),
+        _keyless("Run the program again", do("watcher.run_again")),
     ],
     "Files": [
         _letter("o", "Open a file, or change columns", do("files.ask_file")),

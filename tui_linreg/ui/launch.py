@@ -131,6 +131,7 @@ async def _run_until_signalled(app: "LinregApp") -> None:
         with suppress(InputError):
             _rescue_points(app)
         app.saves.wait(_GRACE)
+        stop_all_jobs()  # one of them may be running a learner's program
         leave_at_once(number, frame)
 
     handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}

@@ -10,7 +10,7 @@ from ..engine.recipe import OPTIMIZER_SETTINGS, RUN_SETTINGS
 from ..formatting import brief
 from ..output.command import command_for
 from ..reading import READING_SETTINGS, Source
-from ..session.display import DISPLAY_SETTINGS
+from ..session.display import DISPLAY_SETTINGS, PANES, PROGRAM_PANES
 from ..session.loading import Request
 from ..session.plan import SETTINGS, Plan
 from ..settings import Setting
@@ -61,6 +61,10 @@ class Tuning:
         setting = self.settings[name]
         if setting.is_switch:
             return [False, True]
+        if name == "pane" and self._session.program is None:
+            return [None, *(pane for pane in PANES if pane not in PROGRAM_PANES)]
+        if name == "pane" and not self._session.has_a_run:
+            return [None, *PROGRAM_PANES]
         # On the screen, the automatic cost scale is just the first of its choices.
         if setting.default is None and name != "cost_scale":
             return [None, *setting.choices]

@@ -36,7 +36,7 @@ def record_of(program: Program, progress: Progress) -> Record:
     """If `progress` raises, the program and its children are ended."""
     path = program.path.absolute()
     is_notebook = path.suffix.lower() == ".ipynb"
-    job = {"program": str(path), "is_notebook": is_notebook, "sources": _sources(path, is_notebook)}
+    job = {"program": str(path), "is_notebook": is_notebook, "sources": sources_of(path)}
     with tempfile.TemporaryDirectory(prefix="tui-linreg-", ignore_cleanup_errors=True) as folder:
         record_path = Path(folder, "record")
         job_path = Path(folder, "job.json")
@@ -68,7 +68,7 @@ def _is_the_store_stub() -> bool:
     return "WindowsApps" in (shutil.which("python") or "")
 
 
-def _sources(path: Path, is_notebook: bool) -> list[tuple[str, str]]:
+def sources_of(path: Path) -> list[tuple[str, str]]:
     """Each with the name that it runs under."""
     try:
         if not path.is_file():
@@ -79,7 +79,7 @@ def _sources(path: Path, is_notebook: bool) -> list[tuple[str, str]]:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror}.") from error
-    if is_notebook:
+    if path.suffix.lower() == ".ipynb":
         return _cells(content)
     if path.suffix.lower() not in (".py", ".pyw", ""):
         raise InputError("--run takes a Python script or a notebook. For a log, use --check.")

@@ -53,6 +53,8 @@ class VerdictPane(Banner):
 
     def is_wanted(self, player: Player, beside: Collection[str]) -> bool:
         session = player.session
+        if session.program:  # it has a verdict of its own
+            return False
         return not ("diagnosis" in beside or session.hides_answer or session.comparison)
 
     def draw(self, player: Player, width: int, height: int) -> Picture:

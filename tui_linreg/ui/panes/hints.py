@@ -6,7 +6,8 @@ from textual.events import Click
 
 from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture, Span, width_of
-from ...session.display import PANES
+from ...session.display import PANES, PROGRAM_PANES
+from ...session.program import ShownProgram
 from ..keys import Action, Mode, do, label_of
 from ..notices import progress_of
 from ..player import Player
@@ -49,6 +50,7 @@ def _hint(rank: int, text: str, *actions: Action) -> Hint:
 
 _HELP = _hint(0, "help", do("prompts.show_help"))
 _QUIT = _hint(2, "quit", do("quit"))
+_MAXIMIZE_EACH = [do("maximize", pane) for pane in PANES if pane not in PROGRAM_PANES]
 _FOR_THE_MAXIMIZED = {
     "fit": _hint(4, "residuals", do("cycle", "residuals")),
     "cost": _hint(4, "scale", do("cycle", "cost_scale")),
@@ -104,6 +106,8 @@ def _hints(player: Player) -> list[Hint]:
         return _for_fitting(player)
     if player.mode is Mode.POINTS:
         return _for_editing(player)
+    if player.session.program:
+        return [*_for_a_program(player, player.session.program), _HELP, _QUIT]
     return [*_for_the_run(player), *_for_going_elsewhere(player), _HELP, _QUIT]
 
 
@@ -153,6 +157,26 @@ def _for_the_run(player: Player) -> list[Hint]:
     return hints
 
 
+def _for_a_program(player: Player, program: ShownProgram) -> list[Hint]:
+    hints = []
+    if program.has_a_run:
+        has_ended = player.session.ending
+        hints += [
+            _hint(1, "replay", do("player.restart")) if has_ended else _play_or_pause(0, player),
+            _hint(0, "step", do("step_back"), do("player.step")),
+            _hint(3, "panes", *_MAXIMIZE_EACH),
+        ]
+    if program.descents > 1:
+        hints.append(_hint(0, "next descent", do("watcher.next_descent", 1)))
+    hints.append(_hint(2, "code", do("maximize", "code")))
+    hints.append(_hint(1, "output", do("maximize", "output")))
+    if player.session.display.pane:
+        hints.append(_hint(1, "back", do("back")))
+    if program.has_a_run:
+        hints.append(_hint(4, "save", do("prompts.ask_what_to_save")))
+    return hints
+
+
 def _for_going_elsewhere(player: Player) -> list[Hint]:
     maximized = player.session.display.pane
     hints = []
@@ -162,7 +186,7 @@ def _for_going_elsewhere(player: Player) -> list[Hint]:
         hints.append(_hint(3, "back", do("back")))
     return [
         *hints,
-        _hint(1, "panes", *(do("maximize", pane) for pane in PANES)),
+        _hint(1, "panes", *_MAXIMIZE_EACH),
         _hint(1, "settings", do("prompts.ask_settings")),
         _hint(5, "lessons", do("files.ask_lesson")),
         _hint(7, "by hand", do("hands.toggle_mode", Mode.LINE)),

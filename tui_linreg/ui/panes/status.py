@@ -50,6 +50,9 @@ class StatusPane(Banner):
         self._clickables: list[Clickable] = []
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
+        if not player.session.has_a_run:
+            self._clickables = []
+            return Picture("", [((player.session.data.origin.name, Ink.STRONG),)])
         about_data = _about_data(player.session.data, width)
         about_run = _about_run(player)
         self._clickables = [*about_run, Clickable(about_data[0], do("files.ask_file"))]
@@ -141,7 +144,7 @@ def _unfinished_state(player: Player) -> Span:
         return "◆ by hand", Ink.OTHER
     if player.session.will_branch:
         return "◆ new branch", Ink.OTHER
-    if player.session.rewound:
+    if player.session.rewound and not player.session.program:  # whose steps are all known
         return "◀ rewound", Ink.WARN
     return "‖ paused", Ink.WARN
 

@@ -7,6 +7,7 @@ from textual.events import Click
 
 from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture
+from ...engine.run import Run
 from ...formatting import brief, cell
 from ...session.comparison import Comparison
 from ...session.session import Session
@@ -92,6 +93,11 @@ def _columns(session: Session, steps: range, is_narrow: bool) -> list[StepsColum
     cost = StepsColumn(symbol, at.cost.tolist(), 7)
     if session.comparison:
         return _beside_theirs([m, b, cost], session.comparison, steps)
+    if session.expected:
+        beside = _beside_expected(m, b, session.expected, steps)
+        return beside if is_narrow else [*beside, cost]
+    if session.program and is_narrow:
+        return [m, b, cost]
     numerator = "∂" if is_narrow else f"∂{symbol}"
     m_gradient = StepsColumn(f"{numerator}/∂{m_name}", at.m_gradient.tolist(), 5)
     b_gradient = StepsColumn(f"{numerator}/∂{b_name}", at.b_gradient.tolist(), 5)
@@ -109,6 +115,13 @@ def _beside_theirs(ours: list[StepsColumn], log: Comparison, steps: range) -> li
     return columns
 
 
+def _beside_expected(m: StepsColumn, b: StepsColumn, run: Run, steps: range) -> list[StepsColumn]:
+    lines = [run.line(step) if step <= run.last_step else (None, None) for step in steps]
+    our_m = StepsColumn("ours", [slope for slope, _ in lines], m.digits)
+    our_b = StepsColumn("ours", [intercept for _, intercept in lines], b.digits)
+    return [m, our_m, b, our_b]
+
+
 def _widths(columns: list[StepsColumn], room: int) -> list[int]:
     """Each column gets a share of the room by how much it has to show."""
     needs = [column.digits + _BESIDE_DIGITS for column in columns]
@@ -120,6 +133,8 @@ def _pointer(session: Session, step: int) -> str:
     if step == session.step:
         return "▸"
     if session.comparison and step == session.comparison.first_wrong_step:
+        return "✗"
+    if session.program and step == session.program.first_wrong_step:
         return "✗"
     return " "
 
