@@ -51,7 +51,7 @@ async def test_every_key_works_or_says_why_not(folder, name, rate):
         session = ui.player.session
         recipe = session.recipe
         for key in [key for keys in GROUPS.values() for key in keys if not key.mode]:
-            if key.label in (".", "q"):  # these leave the run
+            if key.label in (".", "q") or key.action.path == "files.start_course":  # these leave it
                 continue
             if key.names:
                 await ui.press(key.names[0])
