@@ -63,6 +63,7 @@ class Terminal:
 
     def resize(self, columns, rows):
         self._screen.resize(rows, columns)
+        self._text = None
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     def send(self, keys):
@@ -111,11 +112,14 @@ class Terminal:
 
     @property
     def text(self):
+        if self._text is not None and not self._unparsed:
+            return self._text  # pyte takes milliseconds to make it
         whole = self._unparsed.rfind(b"\x1b") if self._unparsed[-1:] in b"<>0123456789" else -1
         ready = bytes(self._unparsed if whole < 0 else self._unparsed[:whole])
         del self._unparsed[: len(ready)]
         self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", ready))
-        return "\n".join(self._screen.display)
+        self._text = "\n".join(self._screen.display)
+        return self._text
 
     def cells(self, row):
         return [self._screen.buffer[row][column] for column in range(self._screen.columns)]

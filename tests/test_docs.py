@@ -51,15 +51,16 @@ EXAMPLE_RUNS = [run for block in blocks("console") for run in re.split(r"(?m)^\$
 EXAMPLE_RUNS += re.findall(r"(?m)^  (tui-linreg.*\n)", EXAMPLES)
 
 
-def run_in(folder, command):
+def run_example(cli, command):
     """With no shell, so that it means the same on Windows. `python x |` pipes a script in."""
     for name in ("data", "docs/examples"):
-        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
+        shutil.copytree(ROOT / name, name)
+    if " | " not in command:
+        return cli("", *shlex.split(command)[1:])
     piped, env = b"", os.environ | {"PYTHONUTF8": "1", "PYTHONPATH": str(ROOT)}
     for part in command.split(" | "):
-        program, *arguments = shlex.split(part)
-        words = [sys.executable, *["-m", "tui_linreg"] * (program == "tui-linreg"), *arguments]
-        done = subprocess.run(words, input=piped, cwd=folder, capture_output=True, env=env)
+        words = shlex.split(part.replace("tui-linreg", "python -m tui_linreg"))[1:]
+        done = subprocess.run([sys.executable, *words], input=piped, capture_output=True, env=env)
         piped = done.stdout
     return done.returncode, *(text.decode().replace("\r\n", "\n") for text in (piped, done.stderr))
 
@@ -67,9 +68,9 @@ def run_in(folder, command):
 @pytest.mark.parametrize(
     "example", dict.fromkeys(EXAMPLE_RUNS), ids=lambda text: text.splitlines()[0]
 )
-def test_commands(example, tmp_path):
+def test_commands(example, cli):
     command, _, shown = example.partition("\n")
-    status, out, err = run_in(tmp_path, command)
+    status, out, err = run_example(cli, command)
     if not shown:
         wanted, text = UNSHOWN[command.removeprefix("tui-linreg").strip()]
         assert (status, text in out, err) == (wanted, True, "")
@@ -86,9 +87,9 @@ def test_python_examples_print_their_comments(code, capsys):
     assert capsys.readouterr().out.splitlines() == re.findall(r"print.*  # (.*)", code)
 
 
-def test_the_example_lesson(tmp_path):
+def test_the_example_lesson(cli, tmp_path):
     (tmp_path / "mine.toml").write_text(*blocks("toml"), encoding="utf-8")
-    status, out, _ = run_in(tmp_path, "tui-linreg --lesson mine.toml")
+    status, out, _ = cli("--lesson mine.toml")
     assert (status, "slope = 2.0000, intercept = 1.0000" in out) == (0, True)
 
 

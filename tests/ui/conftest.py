@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 
@@ -6,3 +8,12 @@ def folder(tmp_path, monkeypatch):
     """The app saves in the current folder, so each test gets an empty one."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def fewer_collections():
+    """Drawing makes so many objects that collecting them would take a fifth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)

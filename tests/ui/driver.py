@@ -70,7 +70,12 @@ class Driver:
         await self.settle()
 
     async def enter(self, key, text):
-        await self.press(key, *text, "enter")
+        """Open a prompt, and answer it."""
+        await self.press(key)
+        await self.answer(text)
+
+    async def answer(self, text):
+        await self.send(events.Paste(text), key_event("enter"))
 
     async def resize(self, width, height):
         size = Size(width, height)

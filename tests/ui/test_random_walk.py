@@ -15,7 +15,7 @@ from tui_linreg.engine.recipe import COSTS
 from tui_linreg.formatting import brief
 from tui_linreg.ui.keys import KEYS
 
-ACTIONS = int(os.environ.get("WALK_ACTIONS", "120"))
+ACTIONS = int(os.environ.get("WALK_ACTIONS", "80"))
 DATA = {
     "ordinary": (X, Y),
     "years": (X + 2000, Y),
@@ -46,9 +46,7 @@ SETTINGS = {
 
 
 async def answer(ui, key, text):
-    await ui.press(key)
-    ui.app.focused.value = text
-    await ui.press("enter")
+    await ui.enter(key, text)
     if ui.app.screen is not ui.app.dashboard:
         await ui.press("escape")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.engine.test_recording import ENDS, OF_OUR_OWN, PATHS, RATE, mse, replayed
-from tests.ui.driver import opened
+from tests.ui.driver import LARGE, LECTURE, opened
 from tui_linreg.charts.figure.choices import CHARTS
 from tui_linreg.charts.figure.contents import contents_of
 from tui_linreg.charts.figure.drawing import figure_of
@@ -16,9 +16,9 @@ from tui_linreg.ui.keys import GROUPS
 REFUSAL = "This run was recorded"
 
 
-def opened_recording(folder, name, rate=None):
+def opened_recording(folder, name, rate=None, size=LARGE):
     (folder / "theirs.toml").write_bytes(lesson_toml(replayed(name, rate), None))
-    return opened("--speed max --lesson theirs.toml")
+    return opened("--speed max --lesson theirs.toml", size=size)
 
 
 def was_refused(ui):
@@ -47,7 +47,7 @@ async def test_it_plays_and_every_pane_shows_it(folder, name):
 @pytest.mark.parametrize(("name", "rate"), [("good", RATE), ("nan", None), ("one row", None)])
 async def test_every_key_works_or_says_why_not(folder, name, rate):
     changes_the_run = {"+ =", "-", "a", "f", "c", "]", "[", "t", "s", "z", "b", "h"}
-    async with opened_recording(folder, name, rate) as ui:
+    async with opened_recording(folder, name, rate, LECTURE) as ui:
         session = ui.player.session
         recipe = session.recipe
         for key in [key for keys in GROUPS.values() for key in keys if not key.mode]:

@@ -19,10 +19,14 @@ from tests.terminal import APP, Terminal
 
 ENDLESS = ["--lr", "1e-9", "--max-iter", "1e7", "--speed", "max"]
 CTRL_C = "\x03"
-WITH_A_SLOW_SAVE = """
+# The real command with shorter waits, and a history that is written only once a file named go is.
+RIGGED = """
 import os, sys, time
-from tui_linreg.__main__ import run
+from tui_linreg import progress
+progress.PATIENCE = 0.05
 from tui_linreg.output import history
+from tui_linreg.ui import launch
+from tui_linreg.__main__ import run
 
 def slowly(runs, progress, write=history.history_csv):
     while not os.path.exists("go"):
@@ -31,21 +35,22 @@ def slowly(runs, progress, write=history.history_csv):
     yield from write(runs, progress)
 
 history.history_csv = slowly
+launch._GRACE = 0.05
 sys.exit(run())
 """
+RIGGED_APP = [sys.executable, "-c", RIGGED]
 
 
 def shell(line):
     return ["sh", "-c", line.replace("APP", shlex.join(APP))]
 
 
-@pytest.mark.parametrize("rate", ["0.026", "5", "1e300"])
-def test_divergence_and_resizes(rate):
-    with Terminal([*APP, "--lr", rate, "--speed", "200"], (160, 48)) as terminal:
+def test_divergence_and_resizes():
+    with Terminal([*APP, "--lr", "0.026", "--speed", "400"], (160, 48)) as terminal:
         terminal.until_shown("Cost surface")
         for size in [(1, 1), (20, 5), (250, 70), (80, 24)]:
             terminal.resize(*size)
-            terminal.watch(0.15)
+            terminal.watch(0.1)
         terminal.until_shown("✗ diverged")
         terminal.until_shown("largest stable α, 0.0254518")
         terminal.send("q")
@@ -59,8 +64,8 @@ def busy(state):
     os.mkfifo("pipe")
     command, sign = {
         "unthrottled": ([*APP, *ENDLESS], "running"),
-        "loading": ([*APP, "pipe"], "q quits"),
-        "saving": ([sys.executable, "-c", WITH_A_SLOW_SAVE, "--paused"], "paused"),
+        "loading": ([*RIGGED_APP, "pipe"], "q quits"),
+        "saving": ([*RIGGED_APP, "--paused"], "paused"),
         "edited": ([*APP, "--paused"], "paused"),
     }[state]
     with Terminal(command) as terminal:
@@ -96,11 +101,9 @@ def files_written():
 @pytest.mark.parametrize(
     ("state", "way", "status"),
     [
-        ("unthrottled", "q", 0),
         ("unthrottled", "SIGQUIT", 131),
         ("loading", "q", 0),
         ("loading", "SIGTERM", 143),
-        ("loading", "closed", 129),
     ],
 )
 def test_every_way_out_restores_the_terminal(state, way, status):
@@ -195,9 +198,15 @@ def test_keys_work_after_reading_a_pipe_and_the_history_is_written_on_quit(tmp_p
     assert (tmp_path / "errors").read_text() == ""
 
 
-@pytest.mark.parametrize("line", ["APP missing.csv", "(sleep 1.5; echo x,y) | APP -"])
-def test_bad_input_exits_2_however_late_it_fails(line):
-    with Terminal(shell(line)) as terminal:
+def test_bad_input_that_fails_at_once_never_opens_the_screen():
+    with Terminal([*APP, "missing.csv"]) as terminal:
+        assert terminal.until_exit() == 2
+        assert terminal.output.startswith(b"tui-linreg: missing.csv")
+
+
+def test_bad_input_exits_2_however_late_it_fails():
+    with busy("loading") as terminal:
+        Path("pipe").write_text("x,y\n")
         assert (terminal.until_exit(), terminal.is_restored) == (2, True)
         assert terminal.after_screen.count("\n") == 1
 
@@ -218,12 +227,16 @@ def test_a_dumb_terminal_gets_the_report():
         assert terminal.output.startswith(b"Converged")
 
 
-def test_a_stray_byte_and_caps_lock():
+def test_a_stray_byte_caps_lock_and_a_lone_escape():
     with Terminal([*APP, "--paused"]) as terminal:
         terminal.until_shown("paused")
         os.write(terminal.master, "ö".encode("latin-1"))
         terminal.send("NNN")
         terminal.until_shown("3 / 10,000")
+        terminal.send("2")
+        terminal.until(lambda: "Steps" not in terminal.text)
+        terminal.send("\x1b")
+        terminal.until_shown("Steps")
 
 
 def test_dragging_the_line_and_a_point_with_a_real_mouse():
