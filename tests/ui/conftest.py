@@ -11,6 +11,12 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def no_progress_dialog(monkeypatch):
+    """On a busy machine one would come up now and then, and take a test's keys."""
+    monkeypatch.setattr("tui_linreg.ui.jobs._QUICK", 20)
+
+
+@pytest.fixture(autouse=True)
 def fewer_collections():
     """Drawing makes so many objects that collecting them would take a fifth of the time."""
     usual = gc.get_threshold()

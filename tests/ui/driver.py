@@ -103,10 +103,8 @@ class Driver:
             await self.mouse(events.MouseUp, at, button)
 
     async def click(self, text, skip=0):
-        """Click on the last row that shows this text."""
-        rows = self.screen.splitlines()
-        y = max(y for y, row in enumerate(rows) if text in row)
-        await self.click_at((rows[y].index(text) + skip, y))
+        x, y = self.place_of(text)
+        await self.click_at((x + skip, y))
 
     async def drag(self, start, *through):
         await self.mouse(events.MouseDown, start)
@@ -125,6 +123,18 @@ class Driver:
     @property
     def notices(self):
         return [notice.message for notice in self.app._notifications]
+
+    def place_of(self, text):
+        """The column and row where this text begins, on the last row that shows it."""
+        rows = self.screen.splitlines()
+        y = max(y for y, row in enumerate(rows) if text in row)
+        return rows[y].index(text), y
+
+    def colour_of(self, text):
+        return self.app.screen.get_style_at(*self.place_of(text)).color.triplet.hex
+
+    def theme_colour(self, name):
+        return self.app.theme_variables[name].lower()
 
     def cell_at(self, name, x, y):
         """The screen's column and row for a place on a chart, read off its tick labels."""
@@ -145,6 +155,10 @@ class Driver:
         pane = self.app.dashboard.query_one(f"#{name}")
         strips = pane.render_lines(pane.size.region) if pane.display else []
         return "\n".join(strip.text for strip in strips)
+
+    def prose(self, name):
+        """A pane's words, whatever lines they were set in."""
+        return " ".join(self.pane(name).replace("│", " ").split())
 
     @property
     def step(self):

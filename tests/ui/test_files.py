@@ -1,4 +1,5 @@
 import os
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -26,6 +27,42 @@ async def test_the_picker_previews_the_columns_and_o_changes_them():
         await ui.press("enter")
         await ui.until("3 points · a against [b]c[/]")
         assert "─ [b]c[/] ─" in ui.pane("fit")
+
+
+async def test_a_pair_of_columns_that_cannot_be_fitted_is_asked_for_again(folder):
+    (folder / "flat.csv").write_text("a,b,c\n1,2,3\n1,5,4\n")
+    async with opened("flat.csv", size=SMALL) as ui:
+        await ui.until("Choose the x column")
+        await ui.press("enter", "enter")
+        await ui.until("x is constant")
+        await ui.press("down", "enter", "down", "enter")
+        await ui.until("c against b")
+
+
+async def test_new_data_keeps_the_conventions_and_the_viewers_settings_but_not_the_rate(folder):
+    for name in ("old.csv", "new.csv"):
+        (folder / name).write_text("x,y\n1,2\n2,5\n")
+    async with opened("old.csv --lr 0.003 --cost sse", size=SMALL) as ui:
+        await ui.press(">")
+        await ui.enter("o", "new.csv")
+        await ui.until("new.csv")
+        assert re.search("α 0.01 .* speed 2/s +cost sse", ui.pane("status"))
+    protected = {found.st_ino for found in ui.app.inputs}
+    assert protected == {(folder / name).stat().st_ino for name in ("old.csv", "new.csv")}
+
+
+async def test_a_course_goes_in_order_and_passes_over_a_broken_lesson(folder):
+    (folder / "course").mkdir()
+    for name, text in {"1": 'title="One"', "2": "oops", "3": 'title="Three"'}.items():
+        (folder / f"course/{name}.toml").write_text(f'{text}\nquestion="Q?"\nanswer="A."')
+    async with opened(size=SMALL) as ui:
+        await ui.enter("o", "course")
+        await ui.until("One. Q?")
+        await ui.press(".")
+        await ui.until("Three. Q?")
+        await ui.press(".")
+        assert "Lesson 2.toml is not TOML" in ui.notices[0]
+        assert ui.notices[1:] == ["That was the last lesson."]
 
 
 async def test_a_file_that_fails_leaves_the_run_as_it_was(folder):

@@ -10,6 +10,7 @@ import pytest
 from tests.checking.learners import FORMATS, history, printed
 from tests.helpers import X, Y, literal_descent
 from tests.ui.driver import LECTURE, SMALL, opened
+from tui_linreg.charts.figure import drawing
 from tui_linreg.session.plan import SETTINGS
 from tui_linreg.ui.files import dropped_path
 from tui_linreg.ui.keys import KEYS
@@ -48,6 +49,23 @@ async def test_the_sheet_has_every_setting_and_its_command_reproduces_the_run(cl
         line = re.search(r"y = (\S+)x . ([\d.]+)", ui.pane("fit")).groups()
     out = cli("--steps 5", *shlex.split(command)[1:])[1]
     assert tuple(re.search(r"slope = (\S+), intercept = -?(\S+)", out).groups()) == line
+
+
+async def test_the_sheet_cycles_both_ways_and_its_rows_keep_up():
+    async with opened(size=(100, 60)) as ui:
+        await ui.press(",", "down", "left")
+        assert re.search("cost +half-sse ", ui.screen)
+        await ui.press("enter", "up", "enter")
+        assert re.search("cost +sse ", ui.screen)
+        await ui.act("prompts.ask", "totals")
+        assert "automatic" in ui.screen
+
+
+async def test_a_setting_goes_to_every_racer():
+    async with opened("--lr 0.001,0.002", size=SMALL) as ui:
+        await ui.press("n")
+        await ui.act("set", "batch_size", "5")
+        assert [run.recipe.batch_size for run in ui.app.session.runs] == [5, 5]
 
 
 async def test_a_click_on_a_value_in_the_status_line_changes_it():
@@ -105,6 +123,19 @@ async def test_fitting_by_key_and_then_letting_descent_go_on():
         await ui.until("converged")
         assert "your line" in ui.pane("fit")
         assert "descent's has 1987.88" in " ".join(ui.screen.split())
+        await ui.press("left")  # which steps back again, and no longer turns the line
+        assert "◀ rewound" in ui.screen
+
+
+async def test_far_from_zero_the_line_turns_about_the_data():
+    async with opened("--xvals 2001,2002,2003 --yvals 1,3,5 --pane fit", size=SMALL) as ui:
+        await ui.press("h", "right", "right", "up")
+        slope, intercept = ui.app.session.recipe.start
+        assert (slope, 2002 * slope + intercept) == pytest.approx((0.1, 0.1))
+        cost = np.mean(np.square([1 - 0.0, 3 - 0.1, 5 - 0.2]))
+        assert f"Your line has MSE {cost:.6g}." in ui.screen
+        await ui.press("escape")
+        assert ("by hand  " in ui.pane("status"), "─ Steps" in ui.screen) == (False, False)
 
 
 async def test_dragging_an_end_turns_the_line_under_the_mouse():
@@ -135,7 +166,9 @@ async def test_editing_points_by_mouse_with_undo_and_saving_them(cli):
         await ui.press("k", "down", "down", "enter")
         await ui.files_are_saved()
         line = re.search(r"y = (\S+)x", ui.screen)[1]
-        await ui.press("e", *["backspace"] * 3)
+        await ui.press(",", "c")
+        assert ui.app.clipboard.endswith("# save a lesson to keep the edited points")
+        await ui.press("escape", "e", *["backspace"] * 3)
         await ui.files_are_saved()
         assert ui.app.session.data.y.tolist() == Y.tolist()
     assert f"slope = {line}" in cli("Test_Dataset-edited.csv")[1]
@@ -159,11 +192,14 @@ async def test_too_many_points_to_edit():
         await ui.until("too many to edit")
 
 
-async def test_a_figure_of_the_selected_step_never_replaces_a_file():
+async def test_a_figure_is_of_the_maximized_chart_and_never_replaces_a_file(monkeypatch):
+    drawn, figure_of = [], drawing.figure_of
+    monkeypatch.setattr(drawing, "figure_of", lambda one: drawn.append(one) or figure_of(one))
     Path("Test_Dataset-step-1.png").write_text("precious")
-    async with opened() as ui:
-        await ui.press("n", "k", "enter")
+    async with opened(size=SMALL) as ui:
+        await ui.press("n", "2", "k", "enter")
         await ui.files_are_saved()
+    assert ([one.name for one in drawn[0].subplots], drawn[0].remark) == (["cost"], "step 1")
     assert Path("Test_Dataset-step-1.png").read_text() == "precious"
     assert Path("Test_Dataset-step-1-2.png").read_bytes().startswith(b"\x89PNG")
 
@@ -176,6 +212,9 @@ async def test_a_checked_log_opens_at_its_first_wrong_step(size):
         assert "m ← 76.8 − 0.01 × (−1645.4) = 93.254" in ui.screen
         await ui.press("n")
         assert ui.row[:3] == [2, 93.254, 153.6]
+        assert ui.colour_of("log is wrong") == ui.theme_colour("error")
+        await ui.press("p")
+        assert re.search("✗ +2 ", ui.pane("steps"))
         assert size == SMALL or "y your log" in ui.pane("cost")
 
 

@@ -1,10 +1,11 @@
 """Every key that acts on a run, judged by what is drawn."""
 
+import asyncio
 import re
 
 import pytest
 
-from tests.ui.driver import LARGE, SMALL, opened
+from tests.ui.driver import SMALL, opened
 from tui_linreg.ui.keys import KEYS
 
 TITLES = [
@@ -43,13 +44,23 @@ async def test_space_plays_and_pauses_and_a_step_pauses_first():
     async with opened("--speed 0.01") as ui:
         await ui.press("space")
         await ui.until("▸    1")
-        assert "running" in ui.screen
+        assert ("running" in ui.screen, "space pause" in ui.screen) == (True, True)
         await ui.press("space")
-        assert "paused" in ui.screen
+        assert ("paused" in ui.screen, "space play" in ui.screen) == (True, True)
         await ui.press("space")
         await ui.until("▸    2")
         await ui.press("n")
         assert (ui.step, "paused" in ui.screen) == (3, True)
+
+
+async def test_a_dialog_holds_the_run():
+    async with opened("--lr 1e-6 --speed 1000", size=SMALL) as ui:
+        await ui.press("space", "?")
+        held_at = ui.step
+        await asyncio.sleep(0.1)
+        assert ui.step == held_at
+        await ui.press("escape")
+        await ui.wait_for(lambda: ui.step > held_at)
 
 
 async def test_changing_the_rate_applies_without_a_reset_and_is_marked():
@@ -112,7 +123,7 @@ async def test_restart_keeps_the_settings_and_leaves_a_trace():
     async with opened() as ui:
         await ui.press("n", "n", "plus", "r")
         assert ui.row == [0, 0, 0, -7680, -1100, 385000, 0.012]
-        assert "a α 0.01" in ui.pane("cost")
+        assert ("a α 0.01" in ui.pane("cost"), "paused" in ui.screen) == (True, True)
         await ui.press("x")
         assert "a α" not in ui.pane("cost")
 
@@ -186,20 +197,21 @@ async def test_standardizing_cures_a_crawl_and_says_whose_gradients_they_are():
         assert "y = 2.0000x − 4001.0000" in ui.pane("fit")
         assert "∂MSE/∂m′" in ui.pane("steps")
         assert "z = (x − 2002) / 0.8164966" in ui.pane("steps")
+        assert ("m′z + b′" in ui.pane("worked"), "x standardized." in ui.screen) == (True, True)
         await ui.press("z")
         assert "′" not in ui.screen
 
 
 async def test_comparing_rates():
     async with opened("--speed max") as ui:
-        await ui.press("c", "space")
+        await ui.press("plus", "c", "space")
         await ui.until("hit the limit at 10,000")
         assert ui.pane("diagnosis").count("converged at") == 2
         assert "diverged at 246" in ui.pane("diagnosis")
         assert "4 α 0.026" in ui.pane("cost")
         await ui.press("c")
         await ui.until("✓ converged")
-        assert "α 0.01 " in ui.pane("status")
+        assert "α 0.012 " in ui.pane("status")
 
 
 async def test_half_mse_labels():
@@ -217,18 +229,6 @@ async def test_the_stopping_rule_can_mislead():
         await ui.until("✗ stalled")
         await ui.press("s")
         assert "tol 1 (gradient)" in ui.screen
-
-
-@pytest.mark.parametrize("size", [SMALL, LARGE])
-async def test_a_lesson_asks_and_then_explains(size):
-    async with opened("--speed max", size=size) as ui:
-        await ui.press("m", "down", "down", "down", "enter")
-        await ui.until("only 4% more")
-        assert "paused" in ui.screen
-        assert "Diverging" not in ui.screen
-        await ui.press("space")
-        await ui.until("104% of the last")
-        await ui.until("Diverging")
 
 
 async def test_every_pane_is_a_key_away_on_a_small_screen():
@@ -249,13 +249,10 @@ async def test_a_hidden_pane_catches_up_when_it_is_shown_again():
 
 async def test_view_keys():
     async with opened() as ui:
-        for key, texts in {
-            "l": ["Cost · linear", "Cost · log ─"],
-        }.items():
-            for text in texts:
-                assert text not in ui.screen
-                await ui.press(key)
-                assert text in ui.screen
+        for title in ["Cost · linear", "Cost · log ─"]:
+            assert title not in ui.screen
+            await ui.press("l")
+            assert title in ui.screen
         await ui.press("v", "v")
         assert "b + m·mean(x)" in ui.screen
         before = ui.pane("fit")
@@ -286,6 +283,8 @@ async def test_the_footer_and_the_palette_act_like_keys():
         await ui.click("→ step")
         await ui.click("+ α")
         assert "1 / 10,000  α 0.012" in ui.screen
+        await ui.click("-/+ α")
+        assert "1 / 10,000  α 0.01 " in ui.screen
         await ui.press("ctrl+p", *"take one")
         await ui.until("Key: → n")
         await ui.press("enter")

@@ -4,7 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.helpers import session_of
 from tests.ui.driver import SMALL, opened
+from tui_linreg.errors import InputError
+from tui_linreg.output.saving import save_new
+from tui_linreg.ui.saves import rescue
 
 QUESTION = "Save the edited points?"
 RAISE_A_POINT = "j", "up", "escape"
@@ -76,6 +80,18 @@ async def test_a_save_that_fails_goes_no_further(monkeypatch):
         await ui.until("Cannot write")
         await ui.press("q")
         assert (ui.has_quit, QUESTION in ui.screen) == (False, True)
+
+
+def test_edits_are_rescued_elsewhere_if_the_folder_cannot_be_written(folder, monkeypatch):
+    def save_outside_the_current_folder(path, pieces):
+        if not path.is_absolute():
+            raise InputError("Cannot write.")
+        return save_new(path, pieces)
+
+    monkeypatch.setattr("tui_linreg.ui.saves.save_new", save_outside_the_current_folder)
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    points = session_of([1, 2, 3], [2, 4, 7]).data.edited(((1, 1.0, 2.1),))
+    assert rescue(points).read_text() == EDITED
 
 
 async def test_only_edits_that_no_file_holds_are_asked_about():

@@ -8,7 +8,7 @@ import pytest
 
 from tests.ui.driver import SMALL, key_event, opened
 from tui_linreg.errors import InputError
-from tui_linreg.session.loading import Request
+from tui_linreg.session.foresight import Thought
 from tui_linreg.session.pacing import Metronome
 from tui_linreg.session.session import Session
 from tui_linreg.ui.backlog import Backlog
@@ -147,20 +147,43 @@ async def test_long_work_that_fails_says_why(gate, monkeypatch):
         assert "40%" not in ui.screen
 
 
-async def test_escape_stops_a_file_that_is_opening(monkeypatch):
-    has_stopped = Event()
+@pytest.mark.parametrize(
+    ("key", "slow_part"),
+    [
+        (".", "tui_linreg.session.course.load_lesson"),
+        (".", "tui_linreg.session.loading.Request.load"),
+        ("m", "tui_linreg.ui.files.load_lesson"),
+        ("e", "tui_linreg.ui.exports.history_csv"),
+    ],
+)
+async def test_escape_gives_up_slow_file_work(monkeypatch, key, slow_part):
+    is_released, has_stopped = Event(), Event()
 
-    def load_for_ever(request, progress):
+    def slow(subject, progress=None):
+        """It ends when told to, if it reports its progress, and else when the test does."""
         try:
-            while not has_stopped.wait(0.002):
-                progress(0.4)
+            while not is_released.wait(0.002):
+                if progress:
+                    progress(0.4)
+            raise InputError("Too late.")
         finally:
             has_stopped.set()
 
     async with opened(size=SMALL) as ui:
-        monkeypatch.setattr(Request, "load", load_for_ever)
-        await ui.press("n", ".")
-        await ui.until("40%")
+        monkeypatch.setattr("tui_linreg.ui.jobs._QUICK", 0)
+        monkeypatch.setattr(slow_part, slow)
+        await ui.press("n", key)
+        await ui.until("Esc cancels · q quits" if "lesson" in slow_part else "40%")
         await ui.press("escape")
+        if "lesson" in slow_part:
+            is_released.set()
         await ui.wait_for(has_stopped.is_set)
-        assert (ui.step, "40%" in ui.screen, ui.notices) == (1, False, [])
+        await ui.press("n")
+        assert (ui.step, ui.notices) == (2, [])
+
+
+async def test_a_figure_never_waits_for_the_map(monkeypatch):
+    monkeypatch.setattr(Session, "look_ahead", lambda *_: Thought.IDLE)
+    async with opened("--pane rates", size=SMALL) as ui:
+        await ui.act("exports.figure")
+        assert ui.notices == ["The map of α can be saved once it shows."]

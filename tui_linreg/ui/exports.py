@@ -1,8 +1,8 @@
 """What each kind of save writes, and telling the user how it went."""
 
 import re
-from collections.abc import Iterable
 from concurrent.futures import CancelledError, Future
+from functools import partial
 from pathlib import Path
 
 from textual.app import App
@@ -13,10 +13,11 @@ from ..errors import InputError
 from ..output.command import shown_path
 from ..output.history import history_csv, points_csv
 from ..progress import Progress
-from .jobs import QUICK, in_background
+from .jobs import in_background
 from .notices import show_error
+from .panes.charts import shows_map
 from .player import Player
-from .saves import Save, Saves, file_name, points_name
+from .saves import Content, Save, Saves, file_name, points_name
 
 _WEB_FONTS = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)
 
@@ -32,26 +33,25 @@ class Exports:
         self._is_screen_wanted = False
 
     async def history(self) -> None:
-        self._player.give_up_slow_change()  # it could change the run while that is being written
         runs = self._session.runs
-        save = self._saves.start(self._name("history.csv"), lambda told: history_csv(runs, told))
-        self._announce(save)
-        if not save.job.wait(QUICK):
-            from .dialogs import Busy
+        save = self._start(self._name("history.csv"), lambda progress: history_csv(runs, progress))
+        await self._hold_the_run_for(save)
 
-            await self._app.push_screen(Busy("Writing", save.job))  # it holds the run still
+    async def lesson(self) -> None:
+        from ..output.lesson_file import lesson_toml
+
+        session, lesson = self._session, self._player.lesson
+        save = self._start(self._name("lesson.toml"), lambda _: [lesson_toml(session, lesson)])
+        self._count_as_saving(save, [phase.data.edits for phase in session.run.phases])
+        await self._hold_the_run_for(save)
 
     def points(self, data: Dataset | None = None) -> Save:
         """By default, as they are at the selected step."""
         points = data or self._session.data
-        return self._save_edits(points_name(points), points_csv(points), [points.edits])
-
-    def lesson(self) -> None:
-        from ..output.lesson_file import lesson_toml
-
-        text = lesson_toml(self._session, self._player.lesson)
-        versions = [phase.data.edits for phase in self._session.run.phases]
-        self._save_edits(self._name("lesson.toml"), [text], versions)
+        save = self._start(points_name(points), lambda _: points_csv(points))
+        self._count_as_saving(save, [points.edits])
+        save.job.ends_quickly()  # so that a quit right after it has nothing to ask
+        return save
 
     def figure(self) -> None:
         """The maximized chart, or else the usual pair. It is described now, and drawn later."""
@@ -59,6 +59,8 @@ class Exports:
 
         session, pane = self._session, self._session.display.pane
         names = [str(pane)] if pane in CHARTS else ["fit", "cost"]
+        if pane == "rates" and not shows_map(session):
+            raise InputError("The map of α can be saved once it shows.")
         contents = contents_of(session, names, as_on_screen=True)
 
         def draw(progress: Progress) -> list[bytes]:
@@ -69,7 +71,7 @@ class Exports:
                 self._app.notify(figure.font_warning, severity="warning", markup=False)
             return [figure.as_bytes("png")]
 
-        self._announce(self._saves.start(self._name(f"step-{session.step}.png"), draw))
+        self._start(self._name(f"step-{session.step}.png"), draw)
 
     def screen(self) -> None:
         """The picture waits for the next repaint, which clears any notices out of it."""
@@ -84,37 +86,43 @@ class Exports:
         if self._is_screen_wanted:
             self._is_screen_wanted = False
             svg = screen_as_svg(self._app).encode()
-            self._announce(self._saves.start(self._name("screen.svg"), lambda _: [svg]))
+            self._start(self._name("screen.svg"), lambda _: [svg])
 
     def _name(self, ending: str) -> Path:
         return file_name(self._session.data, ending)
 
-    def _save_edits(self, name: Path, pieces: Iterable[bytes], versions: list[Edits]) -> Save:
-        """For a file that holds these versions of the points."""
+    def _start(self, name: Path, content: Content) -> Save:
+        save = self._saves.start(name, content)
+        in_background(self._app, partial(self._announce, save))
+        return save
+
+    async def _hold_the_run_for(self, save: Save) -> None:
+        """For a write that reads the run as it goes, so that the run must not change."""
+        if not save.job.ends_quickly():
+            from .dialogs import Busy
+
+            self._player.give_up_slow_change()
+            await self._app.push_screen(Busy("Writing", save.job))
+
+    def _count_as_saving(self, save: Save, versions: list[Edits]) -> None:
+        """Once the file is written, these versions of the points need no more asking about."""
 
         def mark_saved(write: Future[Path]) -> None:
             if write.exception() is None:
                 self._player.editor.mark_saved(*versions)
 
-        save = self._saves.start(name, lambda _: pieces)
         save.job.future.add_done_callback(mark_saved)
-        save.job.wait(QUICK)  # so that a quit right after it has nothing to ask
-        self._announce(save)
-        return save
 
-    def _announce(self, save: Save) -> None:
-        async def announce() -> None:
-            try:
-                path = await save.job.outcome()
-            except InputError as error:
-                show_error(self._app, error)
-                self._saves.forget(save)
-            except CancelledError:
-                self._saves.forget(save)
-            else:
-                self._app.notify(f"Saved {shown_path(path)}", markup=False)
-
-        in_background(self._app, announce)
+    async def _announce(self, save: Save) -> None:
+        try:
+            path = await save.job.outcome()
+        except InputError as error:
+            show_error(self._app, error)
+            self._saves.forget(save)
+        except CancelledError:
+            self._saves.forget(save)
+        else:
+            self._app.notify(f"Saved {shown_path(path)}", markup=False)
 
 
 def screen_as_svg(app: App[None]) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from textual.app import App
 
 from ..errors import InputError
+from ..progress import Found
 from ..reading import Source
 from ..session.course import Course
 from ..session.lessons import load_lesson
@@ -39,17 +40,11 @@ class Files:
         self._course = course if course and course.is_folder else Course.bundled()
         self._is_opening = False
 
-    def open(self, request: Request, course: Course | None = None) -> None:
-        """Given a course, the menu of lessons becomes that one."""
-        if not self._is_opening:
-            self.await_loading(request, Job(request.load), course)
+    def open(self, request: Request) -> None:
+        self._begin(lambda: self._load(request, Job(request.load)))
 
-    def await_loading(
-        self, request: Request, job: Job[Session] | None, course: Course | None = None
-    ) -> None:
-        """With no job under way, it begins by asking for the columns."""
-        self._is_opening = True
-        in_background(self._app, partial(self._load, request, job, course))
+    def await_loading(self, request: Request, job: Job[Session]) -> None:
+        self._begin(partial(self._load, request, job))
 
     async def ask_file(self) -> None:
         from .dialogs import PathSuggester, Prompt
@@ -65,55 +60,14 @@ class Files:
         prompt = Prompt("Open", hint, "", check, PathSuggester())
         await self._app.push_screen(prompt, self._open_typed)
 
-    async def ask_lesson(self) -> None:
-        from .dialogs import Menu
-
-        def open_chosen(number: int | None) -> None:
-            if number is not None:
-                self._open_lesson(number)
-
-        paths = self._course.paths
-        titles = [f"{number:>2}  {_title(path)}" for number, path in enumerate(paths, 1)]
-        hint = "Each opens paused, with a question to predict."
-        menu = Menu("Lessons", hint, titles, current=self._lesson_number)
-        await self._app.push_screen(menu, open_chosen)
+    def ask_lesson(self) -> None:
+        self._begin(self._choose_lesson)
 
     def start_course(self) -> None:
         self._open_lesson(0)
 
     def next_lesson(self) -> None:
-        """A broken one is reported and passed over."""
-        current = self._lesson_number
-        first = 0 if current is None else current + 1
-        for number in range(first, len(self._course.paths)):
-            if self._open_lesson(number):
-                return
-        self._app.notify("That was the last lesson.")
-
-    @property
-    def _lesson_number(self) -> int | None:
-        """The place of the open lesson in the course."""
-        lesson = self._request.lesson
-        if lesson is None or lesson.path not in self._course.paths:
-            return None
-        return self._course.paths.index(lesson.path)
-
-    async def _load(
-        self, request: Request, job: Job[Session] | None, course: Course | None
-    ) -> None:
-        from .opening import load
-
-        try:
-            loaded = await load(self._app, request, job)
-            if loaded is None:
-                self._report(None)
-            elif await self._offer(loaded.request, loaded.session):
-                self._request = loaded.request
-                self._course = course or self._course
-        except InputError as error:
-            self._report(error)
-        finally:
-            self._is_opening = False
+        self._begin(self._load_next_lesson)
 
     def _open_typed(self, text: str | None) -> None:
         if text is None:
@@ -123,26 +77,89 @@ class Files:
         plan = Plan({name: given[name] for name in _CONVENTIONS if name in given})
         path = dropped_path(text)
         if not text:
-            self.await_loading(Request(plan, current.source, current.selection), job=None)
+            self._begin(partial(self._load, Request(plan, current.source, current.selection), None))
         elif path.lower().endswith(".toml") or os.path.isdir(path):  # noqa: PTH112  (no raising)
-            self._open_course(path)
+            self._begin(partial(self._load_course, path))
         else:
             self.open(Request(plan, Source(path)))
 
-    def _open_lesson(self, number: int) -> bool:
-        try:
-            self.open(self._course.request(number))
-        except InputError as error:
-            self._report(error)
-            return False
-        return True
+    def _begin(self, opening: Callable[[], Awaitable[object]]) -> None:
+        """One thing is opened at a time, in the background."""
 
-    def _open_course(self, path: str) -> None:
-        try:
-            course = Course.at(path, {}, None)
-            self.open(course.first_request(), course if course.is_folder else None)
-        except InputError as error:
-            self._report(error)
+        async def reported() -> None:
+            try:
+                await opening()
+            except InputError as error:
+                self._report(error)
+            finally:
+                self._is_opening = False
+
+        if not self._is_opening:
+            self._is_opening = True
+            in_background(self._app, reported)
+
+    async def _load(self, request: Request, job: Job[Session] | None) -> bool:
+        """Whether it is now open. With no job under way, it begins by asking for the columns."""
+        from .opening import load
+
+        loaded = await load(self._app, request, job)
+        if loaded is None:
+            self._report(None)
+            return False
+        is_open = await self._offer(loaded.request, loaded.session)
+        if is_open:
+            self._request = loaded.request
+        return is_open
+
+    async def _load_lesson(self, read: Callable[[], Request]) -> bool:
+        request = await self._read(read)
+        return request is not None and await self._load(request, Job(request.load))
+
+    async def _load_course(self, path: str) -> None:
+        course = Course.at(path, {}, None)
+        if await self._load_lesson(course.first_request) and course.is_folder:
+            self._course = course
+
+    async def _load_next_lesson(self) -> None:
+        """A broken one is reported and passed over."""
+        current = self._lesson_number
+        first = 0 if current is None else current + 1
+        for number in range(first, len(self._course.paths)):
+            try:
+                await self._load_lesson(partial(self._course.request, number))
+            except InputError as error:
+                self._report(error)
+            else:
+                return
+        self._app.notify("That was the last lesson.")
+
+    async def _choose_lesson(self) -> None:
+        from .dialogs import Menu
+
+        titles = await self._read(lambda: [_title(path) for path in self._course.paths])
+        if titles is None:
+            return
+        items = [f"{number:>2}  {title}" for number, title in enumerate(titles, 1)]
+        hint = "Each opens paused, with a question to predict."
+        menu = Menu("Lessons", hint, items, current=self._lesson_number)
+        number = await self._app.push_screen_wait(menu)
+        if number is not None:
+            await self._load_lesson(partial(self._course.request, number))
+
+    async def _read(self, read: Callable[[], Found]) -> Found | None:
+        """A lesson that holds many points takes a while to read. None if the user cancels."""
+        from .opening import finished
+
+        job = Job(lambda _: read())
+        return job.future.result() if await finished(self._app, "Reading", job) else None
+
+    @property
+    def _lesson_number(self) -> int | None:
+        """The place of the open lesson in the course."""
+        lesson = self._request.lesson
+        if lesson is None or lesson.path not in self._course.paths:
+            return None
+        return self._course.paths.index(lesson.path)
 
 
 def dropped_path(text: str) -> str:

@@ -12,7 +12,7 @@ from ..progress import Found, Progress
 if TYPE_CHECKING:  # the first job starts before Textual has loaded
     from textual.app import App
 
-QUICK = 0.03  # seconds; a job that is done by then needs no progress dialog
+_QUICK = 0.03  # seconds
 _running: set["Job[Any]"] = set()
 
 
@@ -29,6 +29,10 @@ class Job(Generic[Found]):
     def wait(self, seconds: float | None) -> bool:
         """Block for at most this long, and say whether the job has ended."""
         return bool(wait([self.future], seconds).done)
+
+    def ends_quickly(self) -> bool:
+        """Block for a moment. A job that is done by then needs no progress dialog."""
+        return self.wait(_QUICK)
 
     async def outcome(self) -> Found:
         """Wait without blocking the app. It raises whatever the work raised."""
@@ -61,7 +65,7 @@ def stop_all_jobs() -> None:
     jobs = list(_running)
     for job in jobs:
         job.cancel()
-    wait([job.future for job in jobs], timeout=0.2)
+    wait([job.future for job in jobs], timeout=0.05)
 
 
 def in_background(app: "App[None]", work: Callable[[], Any]) -> None:

@@ -12,7 +12,7 @@ from ..reading import READING_SETTINGS, ColumnsNeededError, Source, Table, open_
 from ..session.loading import Request
 from ..session.session import Session
 from .dialogs import Busy, Menu
-from .jobs import QUICK, Job
+from .jobs import Job
 
 _PREVIEWED_VALUES = 4
 _PREVIEWED_POINTS = 3
@@ -28,7 +28,7 @@ async def load(app: App[None], request: Request, job: Job[Session] | None) -> Lo
     """None if the user gave up. With no job under way, it begins by asking for the columns."""
     if job is None:
         return await _load_picked(app, request)
-    if not await _finished(app, "Opening", job):
+    if not await finished(app, "Opening", job):
         return None
     try:
         return Loaded(request, job.future.result())
@@ -55,9 +55,9 @@ def _reading_with(request: Request, **answers: Any) -> Request:
     return replace(request, selection=replace(request.selection, **answers))
 
 
-async def _finished(app: App[None], title: str, job: Job[Any]) -> bool:
+async def finished(app: App[None], title: str, job: Job[Any]) -> bool:
     """Wait for a job. False if the user cancelled it."""
-    return job.wait(QUICK) or bool(await app.push_screen_wait(Busy(title, job)))
+    return job.ends_quickly() or bool(await app.push_screen_wait(Busy(title, job)))
 
 
 async def _with_answer(
@@ -69,7 +69,7 @@ async def _with_answer(
         _reading_with(request, **{question.option: parse(answer)}) for answer in question.answers
     ]
     job = Job(lambda progress: [_outcome(reading, progress) for reading in readings])
-    if not await _finished(app, "Reading it each way", job):
+    if not await finished(app, "Reading it each way", job):
         return None
     outcomes = zip(question.answers.items(), job.future.result(), strict=True)
     items = [f"{answer}: {meaning}\n{outcome}" for (answer, meaning), outcome in outcomes]
@@ -97,7 +97,7 @@ async def _with_columns(app: App[None], request: Request, problem: str) -> Reque
     source = request.source
     assert isinstance(source, Source)
     job: Job[Table] = Job(lambda progress: open_table(source, request.selection, progress))
-    if not await _finished(app, "Reading", job):
+    if not await finished(app, "Reading", job):
         return None
     table = job.future.result()
     columns = table.layout.columns

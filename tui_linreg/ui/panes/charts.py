@@ -15,6 +15,7 @@ from ...charts.terminal.picture import Picture, paragraph
 from ...descent import predict
 from ...engine.dataset import MAX_EDITABLE
 from ...formatting import brief
+from ...session.session import Session
 from ..keys import Mode, do
 from ..player import Player
 from ..theme import palette_of
@@ -52,10 +53,14 @@ class SurfacePane(ChartPane):
             self.ask(do("set", "start", line_at(self.player.session, *place)))
 
 
+def shows_map(session: Session) -> bool:
+    sweep = session.foresight.sweep(session.phase)
+    return sweep is not None and sweep.is_done and not session.hides_answer
+
+
 class RatesPane(ChartPane):
     def draw(self, player: Player, width: int, height: int) -> Picture:
-        sweep = player.session.foresight.sweep(player.session.phase)
-        if sweep and sweep.is_done and not player.session.hides_answer:
+        if shows_map(player.session):
             picture = super().draw(player, width, height)
             return picture._replace(footer=picture.footer or "a click sets α")
         self._plots = []
