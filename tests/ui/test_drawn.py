@@ -64,12 +64,14 @@ async def test_the_slope_and_the_intercept_keep_their_names_everywhere():
     [
         ("--hold b --start 1,7 --lr 0.01 --max-iter 300", "w is the best there is with b held"),
         ("--hold m --start 7,1 --lr 0.4", "b is the best there is with w held"),
+        ("--start 3,6.67 --lr 1e-9 --stop change --tol 1000", "w is 3 and should be 98.79"),
+        ("--start 98.79,500 --lr 1e-9 --stop change --tol 1000", "b is 500 and should be 6.667"),
     ],
 )
-async def test_the_diagnosis_names_the_parameter_that_moved(options, sentence):
+async def test_the_diagnosis_names_the_right_parameter(options, sentence):
     async with opened(f"--notation wb --speed max --pane diagnosis {options}", size=LECTURE) as ui:
         await ui.press("space")
-        await ui.until("converged")
+        await ui.wait_for(lambda: ui.app.session.ending)
         assert sentence in ui.prose("diagnosis")
 
 
