@@ -64,7 +64,7 @@ class Files:
         self._begin(self._choose_lesson)
 
     def start_course(self) -> None:
-        self._open_lesson(0)
+        self._begin(partial(self._load_lesson, partial(self._course.request, 0)))
 
     def next_lesson(self) -> None:
         self._begin(self._load_next_lesson)
