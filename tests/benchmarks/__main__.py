@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tui_linreg
 
-from . import command, earlier, engine, screen
+from . import command, earlier, engine, programs, screen
 from .inputs import Inputs
 
 GROUPS = {
@@ -23,6 +23,7 @@ GROUPS = {
     "long": screen.long_lived,
     "files": command.files,
     "outputs": command.outputs,
+    "programs": programs.watching,
     "engine": engine.plain,
     "methods": engine.methods,
     "functions": engine.functions,

@@ -38,6 +38,11 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / unit)
 """
 
 
+def peak(command):
+    """Its greatest use of memory, in MB."""
+    return f"{float(subprocess.check_output([sys.executable, '-c', PEAK, *command])):.0f}"
+
+
 def timed(commands, rounds, status=0):
     """The median seconds of each. They take turns, so that noise falls on all alike."""
     times = [[] for _ in commands]
@@ -62,9 +67,8 @@ def files(inputs):
         if kind in ("clean", "full precision", "wide"):
             commands.append([sys.executable, "-c", POLARS, path])
         ours, *peers = timed(commands, 11 if (rows, kind) == (10**6, "clean") else 5)
-        peak = float(subprocess.check_output([sys.executable, "-c", PEAK, *commands[0]]))
         cells = [f"{peer:.2f} ({peer / ours:.2f}× ours)" for peer in peers]
-        yield f"{rows:,} rows, {kind}", f"{ours:.2f}", f"{peak:.0f}", *[*cells, "–"][:2]
+        yield f"{rows:,} rows, {kind}", f"{ours:.2f}", peak(commands[0]), *[*cells, "–"][:2]
 
     path = inputs.folder / "columns.csv"
     header = ",".join(["x", "y", *(f"c{n}" for n in range(9998))])

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..formatting import counted, printable
 from .record import Record, RecordedLoop, place
+from .recorder.values import LONGEST_COLUMN
 from .stretches import carried_names, stretches_of
 
 _MOST_LISTED = 8
@@ -15,7 +16,7 @@ _MOST_LINES = 9
 def why_none(record: Record) -> tuple[str, list[str]]:
     """A message, and some lines of detail."""
     loops = sorted(record.loops, key=lambda loop: loop.clocks[0] - loop.clocks[-1])  # longest first
-    for explain in (_blank_cells, _several_features):
+    for explain in (_too_many_points, _blank_cells, _several_features):
         for loop in loops:
             if message := explain(loop):
                 return message, []
@@ -33,6 +34,13 @@ def why_none(record: Record) -> tuple[str, list[str]]:
 
 def _may_descend(loop: RecordedLoop) -> bool:
     return any(name not in loop.totals for name in carried_names(loop))
+
+
+def _too_many_points(loop: RecordedLoop) -> str:
+    for name, shape in loop.snapshots[0]["shapes"].items():
+        if max(shape, default=0) > LONGEST_COLUMN:
+            return f"{printable(name)} is over the limit of {LONGEST_COLUMN:,} points."
+    return ""
 
 
 def _blank_cells(loop: RecordedLoop) -> str:

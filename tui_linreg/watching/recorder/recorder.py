@@ -88,6 +88,8 @@ class Recorder:
             self._stop(number)
 
     def printed(self, text: str, is_error: bool) -> None:
+        if not text:
+            return
         if self._head_size + len(text) <= OUTPUT_HEAD and not self._tail:
             self._head.append((self._store.clock, is_error, text))
             self._head_size += len(text)
