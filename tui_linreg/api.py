@@ -108,7 +108,7 @@ def watch(parameters: str | None = None, points: str | None = None, **options: A
     keywords are those of fit(). Each one that is given narrows what counts as right.
     """
     from .in_process import Watch
-    from .watching.search import Hints
+    from .watching.hints import Hints
 
     return Watch(Hints.of(_plan("watch", options), parameters, points))
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
 from .notebook import as_html, figure_for
+from .watching.hints import Hints
 from .watching.outcome import Watched, judged
 from .watching.record import Record
 from .watching.recorder.output import Overheard
 from .watching.recorder.recorder import Recorder
 from .watching.recorder.tracing import Tracer
-from .watching.search import Hints
 from .watching.viewing import session_for
 
 if TYPE_CHECKING:

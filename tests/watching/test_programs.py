@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 
 from tui_linreg import InputError, watch
+from tui_linreg.watching.hints import Hints
 from tui_linreg.watching.outcome import judged
 from tui_linreg.watching.record import Record
 from tui_linreg.watching.recorder.output import Overheard
 from tui_linreg.watching.recorder.recorder import Recorder
 from tui_linreg.watching.recorder.rewriting import install, rewritten
-from tui_linreg.watching.search import Hints
 
 XS = [1.2, 2.5, 3.1, 3.9, 4.4, 5.3, 6.0, 6.8, 7.7, 8.1, 9.4, 9.9]
 YS = [5.1, 8.4, 8.9, 11.3, 11.6, 14.2, 14.8, 17.1, 18.0, 19.9, 21.5, 23.3]

@@ -12,9 +12,9 @@ from ..progress import Progress, progress_line
 from ..reading import Source
 from ..session.loading import Request, expand_home
 from ..settings import positive
+from ..watching.hints import Hints
 from ..watching.outcome import Watched, judged
 from ..watching.running import DEFAULT_TIME_LIMIT, Program, python_for, record_of, sources_of
-from ..watching.search import Hints
 from ..watching.viewing import request_to_watch, session_for
 from .console import FAILURE, SUCCESS, print_json
 from .outputs import Outputs

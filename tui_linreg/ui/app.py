@@ -103,8 +103,8 @@ class LinregApp(AppWithBacklog):
 
     def watch_program(self, path: Path, hint_for: Callable[["Watched"], str] | None = None) -> None:
         """Open it as --run does. `hint_for` gives words to show under each verdict."""
+        from ..watching.hints import Hints
         from ..watching.running import Program
-        from ..watching.search import Hints
         from ..watching.viewing import request_to_watch
 
         self.files.open(request_to_watch(Program(path), Hints(), hint_for))

@@ -83,55 +83,61 @@ def _seen(stretch: Stretch) -> Iterator[Picks]:
             yield Picks(values[:-1], ones)
 
 
-def _slices(stretch: Stretch, count: int) -> list[Picks]:
+def _slices(stretch: Stretch, count: int) -> Iterator[Picks]:
     """Batches that follow one another through the data, and then begin again."""
-    runs = np.diff(
-        np.append(np.searchsorted(stretch.rows, stretch.entries, "right"), stretch.passes + 1)
-    )
-    per_run = int(runs[0])
+    has_epochs = len(stretch.entries) > 1  # each run of the loop is one
+    per_run = int(stretch.entries[1] - stretch.entries[0] - 1) if has_epochs else stretch.passes
     numbers = [*stretch.constants.values(), *stretch.loop.literals]
     sizes = [int(size) for size in numbers if 1 <= size < count and size % 1 == 0]
-    if len(runs) > 1:  # each run of the loop is an epoch
-        sizes = [
-            size for size in [*sizes, ceil(count / per_run), 1] if abs(count / size - per_run) < 1
-        ]
-    elif stretch.passes == count:
+    if has_epochs and per_run > 0:
+        sizes += [ceil(count / per_run), 1]
+        sizes = [size for size in sizes if abs(count / size - per_run) < 1]
+    elif per_run == count:
         sizes.insert(0, 1)
-
-    found = []
     for size in dict.fromkeys(sizes):
-        if size * stretch.passes > _MOST_POINTS:
-            continue
-        per_epoch = per_run if len(runs) > 1 else ceil(count / size)
-        starts = np.arange(stretch.passes) % per_epoch * size
-        lengths = np.minimum(size, count - starts)
-        offsets = np.arange(lengths.sum()) - (np.cumsum(lengths) - lengths).repeat(lengths)
-        found.append(Picks((starts.repeat(lengths) + offsets).astype(float), lengths))
-    return found
+        per_epoch = per_run if has_epochs else ceil(count / size)
+        if per_epoch > 0 and size * stretch.passes <= _MOST_POINTS:
+            yield _in_slices(size, per_epoch, stretch.passes, count)
+
+
+def _in_slices(size: int, per_epoch: int, passes: int, count: int) -> Picks:
+    starts = np.arange(passes) % per_epoch * size
+    sizes = np.minimum(size, count - starts)
+    picked_before = np.cumsum(sizes) - sizes
+    within_its_batch = np.arange(sizes.sum()) - picked_before.repeat(sizes)
+    return Picks((starts.repeat(sizes) + within_its_batch).astype(float), sizes)
 
 
 def _orders(stretch: Stretch, x: Floats, y: Floats) -> Iterator[Order]:
     """Shuffled copies of the points, a shuffled list of their places, and the points as read."""
-    tables = []
-    entries = stretch.entries.tolist()
-    for name, column in stretch.columns.items():
-        if len(column) == len(x) and len(x) * len(entries) <= _MOST_POINTS:
-            if len(entries) > 1 and name not in stretch.loop.columns_at(entries[-1]):
-                tables.append(np.broadcast_to(column, (len(entries), len(x))))
-                continue
-            versions = [stretch.loop.columns_at(row).get(name, column) for row in entries]
-            if all(len(version) == len(x) for version in versions):
-                tables.append(np.array(versions))
+    tables = list(_by_run(stretch, len(x)))
     of_x = [table for table in tables if _is_drawn_from(table[0], x)]
     of_y = [table for table in tables if _is_drawn_from(table[0], y)]
     for x_table, y_table in product(of_x, of_y):
         if x_table is not y_table and not (x_table == x).all():
             yield Order(x_table, y_table)
     for table in tables:
-        if _are_places(table.ravel(), len(x)) and not (np.diff(table[-1]) > 0).all():
+        is_shuffled = not (np.diff(table[-1]) > 0).all()
+        if is_shuffled and _are_places(table.ravel(), len(x)):
             places = table.astype(np.int64)
             yield Order(x[places], y[places])
     yield Order(x[None, :], y[None, :])
+
+
+def _by_run(stretch: Stretch, count: int) -> Iterator[Floats]:
+    """Each column of this length, with a row for what it held on each run of the loop."""
+    if count * len(stretch.entries) > _MOST_POINTS:
+        return
+    on_entry = [stretch.loop.columns_at(row) for row in stretch.entries.tolist()]
+    for name, column in stretch.columns.items():
+        if len(column) != count:
+            continue
+        if name not in on_entry[-1]:  # it is looked at again only if it changes
+            yield np.broadcast_to(column, (len(on_entry), count))
+            continue
+        versions = [columns.get(name, column) for columns in on_entry]
+        if all(len(version) == count for version in versions):
+            yield np.array(versions)
 
 
 def _are_in_order(batch_x: Floats, x: Floats) -> bool:

@@ -37,6 +37,10 @@ class Columns:
     y: Floats
     program: str  # its name
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.x_name, self.y_name
+
     @cached_property
     def data(self) -> Dataset | None:
         origin = Origin(printable(self.program), printable(self.x_name), printable(self.y_name))
@@ -124,8 +128,7 @@ class Guess:
     def promise(self) -> float:
         """A quick score, so that the likeliest guesses get the judge's time."""
         data = self.columns.data
-        if data is None:
-            return -1
+        assert data is not None
         lines = side_by_side(self.m.values[:_FIRST], self.b.values[:_FIRST])
         gradients = np.column_stack(data.bowl.gradient(*lines[:-1].T))
         ratios = np.diff(lines, axis=0) / gradients

@@ -29,7 +29,10 @@ def why_none(record: Record) -> tuple[str, list[str]]:
         return message, seen[:_MOST_LINES]
     if record.problems:
         return "it stopped before it had taken a step.", []
-    return "it has no descent: none of its loops improves a number from one pass to the next.", []
+    message = "it has no descent: none of its loops improves a number from one pass to the next."
+    return message, [
+        "If it has an update, see that it is indented inside the loop."
+    ] if loops else []
 
 
 def _may_descend(loop: RecordedLoop) -> bool:

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from ..formatting import brief, counted, printable
+from ..judging.faults import STEP_COUNT
 from ..judging.finding import RIGHT, UNKNOWN, WRONG
 from ..judging.judge import judge
 from ..judging.verdict import Judgement
 from ..progress import Progress, unwatched
 from .claims import Claims
+from .hints import Hints
 from .listing import Listing, SourceLine
 from .no_descent import why_none
 from .record import Problem, Record, place
-from .search import Found, Hints, Search
+from .search import Found, Search
 from .surroundings import Surroundings
 
 _BAD_FIRST = [WRONG, UNKNOWN, RIGHT]
@@ -114,6 +116,7 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         answers=claims.answers,
         units=around.units(claims.answers),
     )
+    found = _unless_it_left_at_once(found)
     judgement = judge(evidence, found.steps)
     if {judgement.parts["cost"], judgement.parts["answer"]} & {WRONG, UNKNOWN}:
         # It may be the cost on a test set, or a library's line through all the points.
@@ -129,6 +132,12 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         name = evidence.names[which]
         where = f"The line that moved {name} is {printable(place(*line))}"
         details += [f"{where}:", f"  {text}"] if text else [f"{where}."]
+    elif judgement.faults == [STEP_COUNT.name] and guess.stretch.loop.leaves_at:
+        line = SourceLine(guess.stretch.loop.source, guess.stretch.loop.leaves_at)
+        details += [
+            f"It leaves at {printable(place(*line))}:",
+            f"  {printable(record.text_at(*line))}",
+        ]
     details += _remarks(found, around)
     variables = {
         "m": guess.m.name,
@@ -137,6 +146,15 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         "y": guess.columns.y_name,
     }
     return Descent(replace(judgement, details=details), listing, line, variables)
+
+
+def _unless_it_left_at_once(found: Found) -> Found:
+    stretch = found.guess.stretch
+    if found.outcome != RIGHT or not stretch.loop.leaves_at or stretch.passes > 1:
+        return found
+    words = "its one step is right, but then it leaves the loop; indent that line one level less."
+    finding = found.steps.finding._replace(outcome=WRONG, words=words, faults=(STEP_COUNT.name,))
+    return found._replace(steps=found.steps._replace(finding=finding))
 
 
 def _remarks(found: Found, around: Surroundings) -> list[str]:

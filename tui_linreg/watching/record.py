@@ -68,6 +68,7 @@ class RecordedLoop(Block):
         self.literals: list[float] = facts["literals"]
         self.totals: list[str] = facts["totals"]
         self.trainable: list[str] = facts["trainable"]
+        self.leaves_at: int = facts["leaves at"]
         self.mentions: list[str] = facts["mentions"]
         self.snapshots: dict[int, dict[str, Any]] = facts["snapshots"]
         self._facts = facts

@@ -23,10 +23,10 @@ from ..session.loading import ProgramRun, Request, Runnable
 from ..session.plan import Plan
 from ..session.program import NO_DESCENT, Excerpt, Place, ShownProgram
 from ..session.session import Session
+from .hints import Hints
 from .outcome import Descent, Watched, judged
 from .record import Record
 from .running import Program, record_of
-from .search import Hints
 
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 

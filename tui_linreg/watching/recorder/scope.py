@@ -104,14 +104,18 @@ def _children(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
             keys = [key for key in value if type(key) in (str, int)]
             yield from ((place.inside(f"[{key!r}]"), value[key]) for key in keys)
     elif _is_worth_opening(type(value)):
-        attributes = getattr(value, "__dict__", {})
-        for store in ("_parameters", "_modules"):  # where a PyTorch model keeps its own
-            for key, child in attributes.get(store, {}).items():
-                yield place.inside(f".{key}", f".{store}[{key!r}]"), child
-        is_torch = "_parameters" in attributes or type(value).__module__.startswith("torch.")
-        for key in [*attributes, *getattr(type(value), "__slots__", ())]:
-            if not (is_torch and key.startswith("_")) and hasattr(value, key):
-                yield place.inside(f".{key}"), getattr(value, key)
+        yield from _attributes(place, value)
+
+
+def _attributes(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+    attributes = getattr(value, "__dict__", {})
+    for store in ("_parameters", "_modules"):  # where a PyTorch model keeps its own
+        for key, child in attributes.get(store, {}).items():
+            yield place.inside(f".{key}", f".{store}[{key!r}]"), child
+    is_torch = "_parameters" in attributes or type(value).__module__.startswith("torch.")
+    for key in [*attributes, *getattr(type(value), "__slots__", ())]:
+        if not (is_torch and key.startswith("_")) and hasattr(value, key):
+            yield place.inside(f".{key}"), getattr(value, key)
 
 
 def _is_worth_opening(kind: type) -> bool:

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 LOOPS = (ast.For, ast.While)
+_EXITS = (ast.Return, ast.Break)
 _LIBRARIES = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")),
     os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep,  # noqa: PTH120
@@ -37,6 +38,7 @@ class Site:
     assignments: list[tuple[str, int, bool]]
     temporaries: set[str]
     totals: list[str] = field(default_factory=list)
+    leaves_at: int = 0  # the line of a return or a break that ends its very first pass
     function_name: str = ""  # empty for a loop
     scope_line: int = 0  # where the function that it is in begins
     node: Any = None
@@ -56,6 +58,7 @@ class Site:
             assignments=list(_assignments(node)),
             temporaries=_temporaries(node),
             totals=_totals(node),
+            leaves_at=next((one.lineno for one in node.body if isinstance(one, _EXITS)), 0),
             function_name=getattr(node, "name", ""),
             scope_line=scope_line,
             node=node,
@@ -73,6 +76,7 @@ class Site:
             "last": self.last,
             "assignments": self.assignments,
             "temporaries": sorted(self.temporaries),
+            "leaves at": self.leaves_at,
             "totals": self.totals,
         }
 
