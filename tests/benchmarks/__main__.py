@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tui_linreg
 
-from . import command, earlier, engine, programs, screen
+from . import command, earlier, engine, programs, screen, watched
 from .inputs import Inputs
 
 GROUPS = {
@@ -21,6 +21,7 @@ GROUPS = {
     "pacing": screen.pacing,
     "stopping": screen.stopping,
     "long": screen.long_lived,
+    "watched": watched.on_screen,
     "files": command.files,
     "outputs": command.outputs,
     "programs": programs.watching,

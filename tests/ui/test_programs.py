@@ -83,13 +83,24 @@ async def test_a_wrong_one_opens_at_its_step_and_line_and_steps_with_its_values(
         (ours,) = (one for one in surface.layers if getattr(one, "label", "") == "ours")
         np.testing.assert_allclose(np.column_stack([ours.x, ours.y]), TEXTBOOK[:3, :2])
 
-        await ui.press("home")
+        await ui.press("r")
         assert " = " not in ui.pane("code").partition("b += 0.01 * db")[2]
+        assert (ui.step, ui.app.session.run.last_step) == (0, 30)  # all there for --history
+
+
+async def test_a_long_line_keeps_its_values_and_no_value_is_made_up():
+    loop = LOOP.replace("0.01 * db", f"0.01 * db  # {'long ' * 9}")
+    async with watching(DATA + FUNCTION + loop + "    if i > 5:\n        late = m\n", SMALL) as ui:
+        await ui.until("Right:")
+        await ui.press("right", "9")
+        shown = ui.pane("code")
+        assert (shown.count("long"), f"b = {TEXTBOOK[1, 1]:g}" in shown) == (9, True)
+        assert "nan" not in shown
 
 
 async def test_a_small_screen_scrolls_to_the_line_and_keys_scroll_the_rest():
     chatter = "".join(f"    note_{n} = 'number {n}'\n" for n in range(60))
-    source = WRONG.replace("    m -=", f"{chatter}    m -=") + "print('the end')\n"
+    source = WRONG.replace("    m -=", f"{chatter}    m -=") + "print('-' * 100, 'the end')\n"
     async with watching(source, SMALL) as ui:
         await ui.until("Wrong:")
         assert all(text in ui.screen for text in ("Fit", "Cost", "✗  71      b += 0.01 * db"))

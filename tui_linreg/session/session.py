@@ -256,7 +256,9 @@ class Session:
 
     def restart(self, **values: Any) -> None:
         """Start again with the current settings, and any that are given. A race stays a race."""
-        if self.is_race and not self.will_branch and self.varied not in values:
+        if self.program and not values:  # its steps are kept, as --history writes them all
+            self.select(0)
+        elif self.is_race and not self.will_branch and self.varied not in values:
             before = [run.phases[0].recipe for run in self.runs]
             self._begin([recipe.but(**values) for recipe in before], self.varied)
             self._drop_outdated_reasons(before[0].but(**values), before[0])

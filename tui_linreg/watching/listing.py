@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cached_property
+from math import isnan
 from typing import NamedTuple
 
 from ..formatting import brief
@@ -45,11 +46,14 @@ class Listing:
             return {}
         number = int(passes[step + 1])
         numbers = {name: values[number] for name, values in self._guess.stretch.series.items()}
+        numbers = _worth_showing(numbers)
         for parameter in (self._guess.m, self._guess.b):
             numbers[parameter.name] = parameter.values[number]
         scopes: list[tuple[Block, dict[str, float]]] = [(self._loop, numbers)]
         for function in self.blocks[1:]:
-            scopes += [(function, call) for call in self._calls_in(function, number)[-1:]]
+            scopes += [
+                (function, _worth_showing(call)) for call in self._calls_in(function, number)[-1:]
+            ]
 
         values: dict[SourceLine, list[str]] = {}
         for block, scope in scopes:
@@ -100,6 +104,16 @@ class Listing:
             for row in (number - 1, number)
         )
         return [numbers for _, numbers in function.calls[first:end]]
+
+
+def _worth_showing(numbers: dict[str, float]) -> dict[str, float]:
+    """Not the items of a column, nor a NaN, which also stands for a value that is not set."""
+    columns = tuple(name.removesuffix("2]") for name in numbers if name.endswith("[2]"))
+    return {
+        name: value
+        for name, value in numbers.items()
+        if name != "_" and not name.startswith(columns) and not isnan(value)
+    }
 
 
 def _overlap(one: Block, other: Block) -> bool:

@@ -9,6 +9,7 @@ from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture, Span, shortened, text_of, width_of
 from ...session.program import Excerpt, Place, ShownProgram, Syntax, Token
 from ..player import Player
+from .base import BLANK
 from .program import ProgramPane
 
 _INKS = {
@@ -39,7 +40,7 @@ class CodePane(ProgramPane):
         super().__init__("code")
         self._laid_out_for: tuple[ShownProgram, int, int, bool] | None = None
         self._code_rows: list[CodeRow] = []
-        self._values_column = 0
+        self._values_columns: dict[Place, int] = {}
 
     def draw_program(
         self, player: Player, program: ShownProgram, width: int, height: int
@@ -65,7 +66,8 @@ class CodePane(ProgramPane):
 
     def _lay_out(self, program: ShownProgram, shows_all: bool, width: int) -> None:
         """Room is kept for the longest values, so that the code holds still as they change."""
-        needs = {place: _room_for(texts) for place, texts in program.values_at(1).items()}
+        first_values = {**program.values_at(1), **program.values_at(2)}
+        needs = {place: _room_for(texts) for place, texts in first_values.items()}
         excerpts = program.code if shows_all else _loop_and_errors(program)
         names_sources = len(program.code) > 1
         self._code_rows = []
@@ -76,14 +78,17 @@ class CodePane(ProgramPane):
                 self._code_rows.append(CodeRow((("⋮", Ink.FAINT),)))
             for number, line in enumerate(_dedented(excerpt.lines), excerpt.first):
                 place = excerpt.source, number
-                parts = _wrapped(line, width - min(needs.get(place, 0), width // 2))
+                parts = _wrapped(line, width)
+                if place in needs and width_of(parts[-1]) + needs[place] > width:
+                    parts.append(BLANK)  # its values get a row of their own
                 for index, part in enumerate(parts):
                     self._code_rows.append(
                         CodeRow(part, place, index == 0, index == len(parts) - 1)
                     )
 
         ends = [width_of(row.code) for row in self._code_rows if row.place in needs]
-        self._values_column = min(max(ends, default=0), width - max(needs.values(), default=0))
+        aligned = max(ends, default=0)
+        self._values_columns = {place: min(aligned, width - need) for place, need in needs.items()}
 
     def _row_that_matters(self, program: ShownProgram) -> int:
         """That of the fault or, with none, the middle of those that have values beside them."""
@@ -99,8 +104,9 @@ class CodePane(ProgramPane):
         mark = "✗" if is_faulty and row.is_first else " "
         margin = mark + number.rjust(_MARGIN - 3) + "  "
         code = row.code
-        if values:
-            gap = _GAP + max(0, self._values_column - width_of(code))
+        if values and row.place:
+            column = self._values_columns.get(row.place, 0)
+            gap = _GAP + max(0, column - width_of(code))
             room = width - _MARGIN - width_of(code) - gap
             code = *code, (" " * gap + shortened(values, room), Ink.LINE)
         padding = " " * (width - _MARGIN - width_of(code))

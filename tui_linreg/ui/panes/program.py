@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture, Span, paragraph, shortened, text_of
@@ -53,6 +53,7 @@ class OutputPane(ProgramPane):
         super().__init__("output")
         self._laid_out_for: tuple[ShownProgram, int, bool] | None = None
         self._report: list[Line] = []
+        self._output: list[str] = []
 
     def draw_program(
         self, player: Player, program: ShownProgram, width: int, height: int
@@ -61,9 +62,10 @@ class OutputPane(ProgramPane):
         if self._laid_out_for != (program, width, is_maximized):
             self._laid_out_for = program, width, is_maximized
             self._report = _report(program, width - 2) if is_maximized else []
+            self._output = _wrapped(program.output, width - 2) if is_maximized else program.output
             self.top = 0 if is_maximized else len(program.output)
 
-        output = program.output or ["It printed nothing."]
+        output = self._output or ["It printed nothing."]
         output_ink = Ink.TEXT if program.output else Ink.MUTED
         total = len(self._report) + len(output)
         rows = []
@@ -151,6 +153,14 @@ def _details(details: list[str], ink: Ink, width: int) -> list[Line]:
 def _report(program: ShownProgram, width: int) -> list[Line]:
     lines = _details(program.report.split("\n"), Ink.TEXT, width)
     return [*lines, BLANK, (("What it printed", Ink.STRONG),)]
+
+
+def _wrapped(lines: list[str], width: int) -> list[str]:
+    rows = []
+    for line in lines:
+        is_short = 2 * len(line) <= width  # even if every letter is a wide one
+        rows += [line] if is_short else chop_cells(line, max(width, 2))
+    return rows
 
 
 def _filling(line: Line, width: int) -> Line:
