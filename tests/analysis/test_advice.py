@@ -7,7 +7,12 @@ import pytest
 
 from tests.helpers import X, Y, random_command, run_command, session_of, think
 from tui_linreg import fit
+from tui_linreg.analysis import trial
+from tui_linreg.analysis.advice import Remedy, advise, try_out
+from tui_linreg.analysis.advice import _applied as applied
 from tui_linreg.analysis.rates import recommended_in, sweep_of
+from tui_linreg.analysis.trial import Outcome
+from tui_linreg.engine.endings import Ending
 from tui_linreg.output.report import NOTHING_HELPS, text_report
 from tui_linreg.progress import finish
 
@@ -45,27 +50,90 @@ def test_followed_literally_advice_does_what_it_promised_and_never_harms():
     assert promises > ROUNDS / 2
 
 
-@pytest.mark.parametrize(
-    ("line", "flags", "promise"),
-    [
-        ("--lr 0.03", "--lr 0.0229", "converges in 2,39"),
-        ("--max-iter 500", "--lr 0.5 --standardize", "converges in 1 step"),
-        ("--lr 0.01 --tol 2000", "--tol none", "converges in 5,496 steps"),
-        ("--lr 0.005 --batch-size 1 --max-iter 900", "--schedule cosine", "ends with MSE"),
-        ("--lr 0.03 --steps 100", "--lr 0.0229", "ends with MSE"),
-        ("--lr 0.03 --steps 200000", "--lr 0.0229", "ends with MSE about"),
-        ("--lr 0.1 --batch-size 4 --steps 1", "--lr 0.0", "ends with MSE"),
-        ("--lesson unscaled", "--lr 0.1 --standardize", "converges"),
-        ("--lesson false-convergence", "--lr 0.1 --standardize", "converges"),
-        ("--lr 0.5 --standardize --optimizer adam --max-iter 3", "--lr ", "ends with MSE"),
-    ],
-)
+YEARS = "--xvals 2001,2002,2003,2004 --yvals 1,3,2,5"
+# A command, the advice for it, and the start of its promise. # is an α that a sweep finds.
+REMEDIES = [
+    ("--lr 0.03", "--lr 0.0229", "converges in 2,394 steps"),
+    ("--max-iter 500", "--lr 0.5 --standardize", "converges in 1 step"),
+    ("--lr 3 --max-iter 5", "--lr 0.5 --standardize", "converges in 1 step"),
+    ("--lr 0.02 --max-iter 1000", "--standardize", "converges in 565 steps"),
+    ("--lr 0.03 --steps 100", "--lr 0.0229", "ends with MSE 1.69 above"),
+    ("--lr 0.03 --steps 200000", "--lr 0.0229", "ends with MSE about"),
+    (f"{YEARS} --lr 0.01 --steps 30", "--lr 0.5 --standardize", "ends with MSE"),
+    ("--lesson unscaled", "--lr 0.1 --standardize", "converges"),
+    ("--lesson false-convergence", "--lr 0.1 --standardize", "converges"),
+    ("--lr 0.01 --tol 2000", "--tol none", "converges in 5,496 steps"),
+    ("--lr 0.01 --tol 1 --stop gradient", "--tol none", "converges in 5,496 steps"),
+    ("--lr 0.001 --tol 1e5", "--lr 0.0229 --tol none", "converges in 2,394 steps"),
+    ("--lr 0.001 --tol 2500 --max-iter 900", "--lr 0.1 --standardize --tol none", "converges"),
+    ("--lr 0.01 --tol 1e5 --max-iter 100", "--lr 0.5 --standardize --tol none", "converges"),
+    ("--lr 0.001 --tol 1e-3 --stop change", "--standardize", "converges"),
+    ("--lr 0.001 --tol 1e9 --stop change", "--lr 0.0229 --tol none", "converges"),
+    ("--lr 3 --schedule inverse:9 --max-iter 5",
+     "--lr 0.5 --standardize --schedule constant", "converges in 1 step"),
+    ("--lr 0.3 --standardize --schedule inverse:9 --max-iter 5",
+     "--lr 0.5 --schedule constant", "converges in 1 step"),
+    ("--lr 1e-3 --schedule step:1,0.1 --max-iter 2500",
+     "--lr 0.0229 --schedule constant", "converges in 2,394 steps"),
+    ("--lr 0.01 --optimizer momentum --max-iter 100", "--max-iter 1000", "converges in 428 steps"),
+    ("--lr 0.01 --optimizer momentum --max-iter 100 --tol 1e5",
+     "--tol none --max-iter 1000", "converges in 428 steps"),
+    ("--lr 0.005 --batch-size 1 --max-iter 900", "--schedule cosine", "ends with MSE"),
+    ("--lr 0.1 --batch-size 4 --steps 1", "--lr #", "ends with MSE"),
+    ("--lr 3 --batch-size 2 --schedule inverse:9 --steps 30", "--lr # --schedule cosine", "ends"),
+    (f"{YEARS} --lr 0.01 --batch-size 2 --schedule inverse:9 --max-iter 5",
+     "--lr # --standardize --schedule cosine", "ends with MSE"),
+    ("--lr 3 --optimizer rmsprop --max-iter 5", "--lr # --standardize", "ends with MSE"),
+    ("--lr 3 --optimizer adam --max-iter 5", "--lr # --max-iter 50", "ends with MSE"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("line", "flags", "promise"), REMEDIES)
 def test_the_simplest_remedy_is_given_whole(line, flags, promise):
     given, promised = advice_in(run_command(line))
-    assert (given.startswith(flags), promised.startswith(promise)) == (True, True), advice_in(
-        run_command(line)
-    )
+    assert re.fullmatch(flags.replace("#", r"[\d.e-]+"), given), (given, promised)
+    assert promised.startswith(promise)
     assert check_the_promise(line)
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({"lr": 0.01, "max_iter": 9}, 10**4),
+        ({"lr": 0.0057, "max_iter": 9}, 10**5),  # 9,650 steps leave too little to spare
+        ({"lr": 0.01, "max_iter": 20_000}, 20_000),
+        ({"lr": 1e-9}, 10**7),
+        ({"lr": 1e-20, "max_iter": 9}, 9),
+        ({"lr": 1, "optimizer": "adam", "max_iter": 20_000}, 100_000),
+        ({"lr": 0.01, "steps": 9}, 10**4),
+    ],
+)
+def test_more_steps_are_a_round_number_that_will_do_and_can_be_tried(options, limit):
+    longer = finish(applied(Remedy(more_steps=True), session_of(**options).phase))
+    assert longer.recipe.max_iter == limit
+
+
+@pytest.mark.parametrize("length", ["steps", "max-iter"])
+def test_nothing_is_promised_of_a_longer_run_than_can_be_tried(monkeypatch, length):
+    monkeypatch.setattr(trial, "MOST_STEPS", 500)
+    line = f"--lr 0.005 --batch-size 1 --{length} 700"
+    assert f"--{length} 500" in advice_in(run_command(line))[0]
+    assert check_the_promise(line)
+
+
+def test_a_long_plain_run_is_left_to_the_formula_unless_rounding_may_halt_it():
+    options = {"lr": 1e-4, "max_iter": 10**6, "standardize": True}
+    outcome = finish(try_out(session_of(X, 2 * X + 3, **options).phase))
+    assert (outcome.converges, outcome.is_measured) == (True, False)
+    assert not finish(try_out(session_of(X, 1.7e12 + X, **options).phase)).converges
+
+
+def test_a_remedy_must_end_twice_as_near_as_the_run():
+    phase = session_of(lr=0.4, standardize=True, optimizer="nesterov", steps=2).phase
+    reached = finish(advise(phase, Outcome(Ending.COMPLETED, 2, 1e30))).outcome.excess
+    for times, is_offered in [(2.01, True), (1.99, False)]:
+        advice = finish(advise(phase, Outcome(Ending.COMPLETED, 2, times * reached)))
+        assert (advice is not None) == is_offered
 
 
 def test_more_steps_are_not_advised_for_a_method_that_only_hovers():

@@ -9,7 +9,7 @@ import pytest
 from tests.analysis.sentences import Facts
 from tests.helpers import X, Y, finished, literal_descent, random_command, run_command, session_of
 from tui_linreg import fit
-from tui_linreg.analysis.diagnosis import Behaviour
+from tui_linreg.analysis.diagnosis import Behaviour, matches_in_print
 from tui_linreg.engine import walk
 from tui_linreg.engine.moments import gradient
 from tui_linreg.engine.recording import Recording
@@ -140,6 +140,12 @@ SENTENCES = [
     ("--lr 0.02 --schedule step:5,0.5 --max-iter 50", 30, ADVISED,
      "Crawling: the schedule has shrunk α to 0.000625. Run ahead to step 50, MSE is 9.84 above its"
      " lowest (R² is 0.00012 short)."),
+    ("--lr 0.001 --schedule inverse:0.1 --max-iter 50", 12, ADVISED,
+     "Crawling: the schedule has shrunk α to 0.000476. Run ahead to step 50, MSE is # above its"
+     " lowest (R² is # short)."),
+    ("--lr 0.001 --schedule inverse:0.1 --max-iter 50", 10, ADVISED,
+     "Crawling: it gains too slowly for the step limit. Run ahead to step 50, MSE is # above its"
+     " lowest (R² is # short)."),
     ("--lr 0.02 --schedule step:5,0.5 --max-iter 1000", 900, ADVISED,
      "Crawling: the cost is not falling. Run ahead to step 1,000, MSE is 9.84 above its lowest"
      " (R² is 0.00012 short)."),
@@ -264,3 +270,69 @@ def test_after_a_change_the_run_is_judged_from_that_change():
     then, now = (np.mean((Y - np.polyval(session.run.line(k), X)) ** 2) for k in (50, 51))
     expected = f"MSE has risen from {then:.6g} at step 50 to {now:.6g}."
     assert session.diagnosis()[:2] == (Behaviour.WORSE, expected)
+
+
+def test_after_a_change_the_steps_still_needed_are_those_that_it_then_takes():
+    session = session_of(lr=0.01)
+    session.forward(50)
+    session.tune(lr=0.02, tol=1, stop="gradient")
+    session.forward(30)
+    stalls_in = session.outlook.steps
+    session.finish()
+    assert (session.run.status.value, session.step) == ("stalled", 80 + stalls_in)
+    expected = session.step + session.diagnosis().steps_needed
+    session.tune(tol=None)
+    session.finish()
+    assert session.step == expected
+
+
+@pytest.mark.parametrize(("share", "verdict"), [(0.051, "oscillating"), (0.049, "descending")])
+def test_a_zig_zag_is_named_while_it_is_a_twentieth_of_the_cost_to_go(share, verdict):
+    values, vectors = np.linalg.eigh([[38.5, 5.5], [5.5, 1]])
+    start = np.polyfit(X, Y, 1) + vectors @ np.sqrt(np.array([1 - share, share]) / values)
+    assert session_of(lr=0.013, start=start).diagnosis().verdict.value == verdict
+    assert session_of(lr=0.0127, start=start).diagnosis().verdict.value == "descending"  # αλ < 1
+
+
+@pytest.mark.parametrize(
+    ("rate", "limit", "cause"),
+    [
+        (0.11, 35, "each step lowers the cost."),  # the recommended 0.2 would need 46 steps
+        (0.09, 35, "α is only 0.09."),
+        (0.12, 50, "α is only 0.12."),
+    ],
+)
+def test_alpha_is_blamed_if_the_recommended_one_would_finish_or_is_twice_as_large(
+    rate, limit, cause
+):
+    diagnosis = session_of([-2, 2], [1, 9], lr=rate, max_iter=limit).diagnosis()
+    assert diagnosis.explanation.startswith(cause)
+    assert diagnosis.explanation.endswith("past the limit.")
+
+
+def test_a_walk_that_goes_nowhere_is_given_no_forecast(monkeypatch):
+    break_the_gradient(monkeypatch, 0, 0)
+    diagnosis = session_of([1, 2], [3, 3], lr=0.1).diagnosis()
+    assert diagnosis == (
+        Behaviour.CRAWLING,
+        "the cost is not falling; MSE is 9 above its lowest.",
+        False,
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("intercept", "line", "matches"),
+    [
+        (0, (3, 8e-5), True),  # a zero is met within 1e-5 of y's spread, which is 8.6
+        (0, (3, -9e-5), False),
+        (0, (3.00006, 0), False),
+        (5, (3.00004, 5.00004), True),
+        (5, (3, 5.00006), False),
+        (-5, (3, -5.00005001), False),
+        (2e-9, (3, 2.0001e-9), False),
+    ],
+)
+def test_a_line_is_nearly_there_if_it_prints_as_the_exact_one(intercept, line, matches):
+    session = session_of(X, 3 * X + intercept, lr=1e-9, start=line)
+    assert matches_in_print(session.phase, session.current.at) == matches

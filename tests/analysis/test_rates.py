@@ -5,7 +5,7 @@ import pytest
 
 from tests.helpers import X, Y, finished, noisy_line, session_of
 from tui_linreg import fit
-from tui_linreg.analysis.defaults import standardized
+from tui_linreg.analysis.defaults import choose, standardized
 from tui_linreg.analysis.figures import figures
 from tui_linreg.analysis.rates import rates_worth_trying, recommended_in, recommended_rate, sweep_of
 from tui_linreg.engine.optimizers import OPTIMIZERS
@@ -32,6 +32,12 @@ def test_another_method_gets_the_rate_that_arrives_first():
     arrivals = {rate: run.last_step for rate, run in runs.items() if run.status.is_success}
     assert len(arrivals) > 3
     assert finish(recommended_rate(phase)) == min(arrivals, key=arrivals.get)
+
+
+def test_a_sweep_for_that_rate_ends_as_soon_as_one_arrives():
+    phase = session_of(optimizer="momentum", lr=1).phase  # at its best it takes 415 steps
+    for work in (recommended_rate(phase), choose(phase.data, [phase.recipe], standardize=False)):
+        assert max(work) < 0.05  # of the 10,000 that are allowed
 
 
 def test_if_none_arrives_it_gets_the_one_that_ends_lowest():
@@ -178,6 +184,7 @@ def test_the_figures_after_one_step():
     [
         ({"hold": "m", "start": (90, 0)}, "Best, m held", "y = 90.0000x + 55.0000"),
         ({"hold": "b", "notation": "theta"}, "Best, θ₀ held", "y = 99.7403x + 0.0000"),
+        ({"start": (100, 0)}, "Distance from it", "m 1.21, b 6.67"),
         ({"y": X * 0}, "R²", "undefined"),
         ({"y": X * 0}, "Steps still needed", "0"),
         ({"lr": 1}, "Steps still needed", "never arrives"),
