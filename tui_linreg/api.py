@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .charts.figure.drawing import ChartFigure
     from .checking import Verdict
     from .in_process import Watch
+    from .watching.hints import Names
 
 _KEYWORDS = [name for name, setting in SETTINGS.items() if setting.group != "Screen"]
 
@@ -101,7 +102,7 @@ def check(x: ArrayLike, y: ArrayLike, log: Any, **options: Any) -> "Verdict":
     return check_log(_points(x, y), log_of(log), _plan("check", options))
 
 
-def watch(parameters: str | None = None, points: str | None = None, **options: Any) -> "Watch":
+def watch(parameters: "Names" = None, points: "Names" = None, **options: Any) -> "Watch":
     """Judge the descent in a `with` block: `with watch() as run:`, and afterwards look at `run`.
 
     If it cannot tell which variables to judge, name them: parameters="w,b", points="X,y". The other

@@ -70,7 +70,9 @@ def _finding(evidence: Evidence, answer: Answer) -> Finding:
 
 def _reports(evidence: Evidence, answer: Answer, line: Pair) -> bool:
     """Whether the answer is this line, as it is or in the data's units."""
-    orders = [answer[:2]] if answer.is_named else [answer[:2], answer[1::-1]]
+    orders = (
+        [answer[:2]] if answer.is_named and not answer.is_numbered else [answer[:2], answer[1::-1]]
+    )
     for slope, intercept in orders:
         if _is_line(evidence, slope, intercept, line, Units()):
             return True
@@ -98,7 +100,7 @@ def _errors(evidence: Evidence, line: Pair, units: Units) -> Pair:
 
 
 def _fault_in(evidence: Evidence, answer: Answer) -> Fault | None:
-    slope, intercept, _ = answer
+    slope, intercept = answer.slope, answer.intercept
     if slope is None or intercept is None or not isfinite(slope.value + intercept.value):
         return None
     last = evidence.rows.line(-1)

@@ -1,6 +1,7 @@
 """The second part of a verdict: is each cost that of the line before or after its update?"""
 
 from collections.abc import Iterator
+from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from .evidence import Batching, Costs, Evidence, Units
 from .faults import COST_ONLY
 from .finding import NOT_SHOWN, RIGHT, UNKNOWN, WRONG, Finding
 
+_LAST_POINT_ALONE = "that of the last point alone; add each point's with +="
+_SCALED_LINE = "that of the scaled line on x that is not scaled; unscale the line, or scale x"
 _FIRST_COSTS = 12  # a formula is tried on these, before it is tried on all
 _SHIFTS = (0, -1, 1)  # rows: a cost may be from before the update or from after it
 _DIGITS_TO_ACCUSE = 5
@@ -155,11 +158,17 @@ def _formulas(
     rows = _rows_for(evidence, costs, shift)
     m, b = evidence.rows.lines[rows].T
     if not wants_right:
-        yield from wrong_costs(evidence.data, m, b)
+        for formula in wrong_costs(evidence.data, m, b):
+            if not (batching and formula.name == _LAST_POINT_ALONE):  # which was its last step's
+                yield formula
+        for data in filter(partial(_is_unscaled, evidence), evidence.other_points):
+            for formula in right_costs(data, m, b, None):
+                yield Formula(_SCALED_LINE, formula.values, is_right=False)
         return
     given = evidence.plan.given.get("cost")
     units = evidence.units or Units()
-    for data in (evidence.data, *evidence.other_points):
+    in_its_units = [one for one in evidence.other_points if not _is_unscaled(evidence, one)]
+    for data in (evidence.data, *in_its_units):
         yield from right_costs(data, m, b, given)
     if batching:
         yield from _batch_costs(evidence, batching, rows)
@@ -170,8 +179,17 @@ def _formulas(
         yield from right_costs(evidence.data, m, b, given, abs(units.y_unit))
     if len(rows) == 1:  # a library's cost, to compare with
         best_m, best_b = (np.array([value]) for value in evidence.data.bowl.minimum)
-        for data in (evidence.data, *evidence.other_points):
+        for data in (evidence.data, *in_its_units):
             yield from right_costs(data, best_m, best_b, given)
+
+
+def _is_unscaled(evidence: Evidence, data: Dataset) -> bool:
+    """Whether these points have the program's own x, as it was before scaling."""
+    units = evidence.units
+    if units is None or (units.x_centre, units.x_unit) == (0, 1):
+        return False
+    before = units.x_centre + units.x_unit * np.array(evidence.data.x_range)
+    return bool(np.allclose(data.x_range, before, rtol=1e-5))
 
 
 def right_costs(
@@ -235,7 +253,7 @@ def wrong_costs(data: Dataset, m: Floats, b: Floats) -> Iterator[Formula]:
         (NOT_SQUARED, -miss),
         ("the square of the errors' sum; square each, then sum", count * miss * miss),
         ("the square of the errors' mean; square each, then average", miss * miss),
-        ("that of the last point alone; add each point's with +=", last_error**2 / count),
+        (_LAST_POINT_ALONE, last_error**2 / count),
         ("worked out without the intercept", bowl.cost(m, np.zeros_like(b))),
         ("worked out with the intercept's sign flipped", bowl.cost(m, -b)),
         ("worked out with the slope and the intercept exchanged", bowl.cost(b, m)),

@@ -108,6 +108,7 @@ class Answer(NamedTuple):
     slope: Number | None
     intercept: Number | None
     is_named: bool = True  # if not, the two may be in either order, or be no line at all
+    is_numbered: bool = False  # as θ₀ and θ₁ are: surely a line, but in either order
 
 
 class Units(NamedTuple):

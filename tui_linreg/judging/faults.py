@@ -19,6 +19,7 @@ ONE_FACTOR = Fault(
     "one-factor",
     "the two gradients have different factors; look for a 2 or a 1/n that only one of them has",
 )
+NO_ALPHA = Fault("one-factor", "{which} moves by its whole gradient; multiply that by α")
 FROZEN = Fault(
     "frozen", "{which} never moves; look for an integer division, or an update that is never stored"
 )
@@ -232,6 +233,33 @@ UPDATE_IN_SUM = Fault(
     "the update is inside the loop over the points, so it uses sums that are not finished; "
     "indent it one level less",
 )
+
+
+def _divided_at_each_point(points: Points, m: Any, b: Any) -> Lines:
+    m_sum = b_sum = 0.0
+    for x, y in zip(
+        points.x[-_STILL_FELT:].tolist(), points.y[-_STILL_FELT:].tolist(), strict=True
+    ):
+        m_term, b_term = _at_point(x, y, m, b)
+        m_sum = (m_sum + m_term) / len(points.x)
+        b_sum = (b_sum + b_term) / len(points.x)
+    return m_sum, b_sum
+
+
+_STILL_FELT = 20  # points. Those before have been divided away to nothing.
+DIVIDED_IN_SUM = Fault(
+    "divided-in-sum", "the sums are divided by n after every point; divide once, after the loop"
+)
+
+
+def _over_the_slope(points: Points, m: Any, b: Any) -> Lines:
+    m_gradient, b_gradient = textbook_gradient(points, m, b)
+    return m_gradient * len(points.x) / m, b_gradient * len(points.x) / m
+
+
+SLOPE_AS_COUNT = Fault(
+    "slope-as-count", "the sums are divided by the slope, as m also names the number of points"
+)
 MOST_LOOPED_POINTS = 2000  # for the rules that go through them one by one
 
 
@@ -263,6 +291,8 @@ def faulty_rules(count: int) -> list[Rule]:
         on_all_points(fault=LAST_POINT, gradient=partial(_without, -1), scales=over_n_anyway),
         on_all_points(fault=NOT_SUMMED, gradient=partial(_only, -1), scales=(1 / count,)),
         on_all_points(fault=FIRST_ONLY, gradient=partial(_only, 0), scales=(1 / count,)),
+        on_all_points(fault=DIVIDED_IN_SUM, gradient=_divided_at_each_point),
+        on_all_points(fault=SLOPE_AS_COUNT, gradient=_over_the_slope, is_linear=False),
         on_all_points(fault=SWAPPED, gradient=_axes_swapped),
     ]
     for fault, alter in ((SQUARED, np.square), (ABSOLUTE, np.abs)):

@@ -45,14 +45,14 @@ def _verdict(evidence: Evidence, steps: Steps, parts: dict[str, Finding]) -> Jud
     if steps.finding.outcome == RIGHT:
         trouble = why_not_there(evidence, reference if is_reproducible(steps) else None)
         if deciding.outcome == RIGHT:
-            message = "the code is right." if trouble else "it is gradient descent."
+            message = "the code is right."
             message += " It converged." if evidence.is_whole and not trouble else ""
         elif deciding.outcome == UNKNOWN:
             message = f"the steps are right, but {message}"
         details += [trouble] if trouble else []
         alike = _faults_that_look_alike(evidence, steps)
     if alike:
-        details.append(f"On these points, these faults would look the same: {', '.join(alike)}.")
+        details.append(f"These points could not show these faults, had it any: {', '.join(alike)}.")
 
     slope, intercept = evidence.rows.line(-1)
     if evidence.units:

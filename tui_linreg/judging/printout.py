@@ -21,6 +21,7 @@ _NUMBER = re.compile(
 _THEN = r"(?:\W|_|value|is|of|final|tensor|array|np\.float\d\d)*$"
 _SLOPE = re.compile(rf"(?i)(?:slope|weights?|coef\w*|(?<![\w/∂'])[mw]){_THEN}")
 _INTERCEPT = re.compile(rf"(?i)(?:intercept|bias|(?<![\w/∂'])[bc]){_THEN}")
+_BOTH = re.compile(r"(?i)slope(?:\W|and)+intercept|intercept(?:\W|and)+slope")
 _PARAMETER = re.compile(rf"(?i)(?:theta|θ|beta|\b[wbat])_?[01₀₁]{_THEN}")
 _COST = re.compile(
     rf"(?i)(?:cost|co[uû]t|loss|error|mse|sse|kosten|fehler|(?<![\w∂])J|损失|損失){_THEN}"
@@ -30,6 +31,7 @@ _ASIDE = re.compile(
     r"(?i)test|valid|\bval(?!ue)|sk-?learn|scikit|librar|polyfit|\bols\b|closed|normal eq|exact"
     r"|analytic|\btrue|actual|\breal|expect|target|grad(?!ient.descent)|deriv|delta|change|diff"
     r"|initial|start|begin|percent|std|standard err|abs|correl|determin|%"
+    r"|baseline|error (?:in|of) (?:the )?(?:slope|interc)|slope of (?:the )?(?:loss|cost)"
 )
 _TIMES_X_PLUS = re.compile(r"\s*\)?\s*[*·×]?\s*[A-Za-z_]\w*\s*([-+])?\s*\(?\s*")
 
@@ -82,7 +84,7 @@ def is_aside(label: str) -> bool:
 
 @lru_cache(maxsize=4096)  # a log repeats the same few labels
 def role_of(label: str) -> Role:
-    if is_aside(label):
+    if is_aside(label) or _BOTH.search(label):
         return Role.NONE
     patterns = {
         Role.COST: _COST,

@@ -14,7 +14,7 @@ from .fitting import Comparison, Fit
 from .rates import Rate, known_alphas, rate_of, usual_rates
 from .right_steps import DIGITS_TO_PASS, FIRST_ROWS, batchings_of, is_proved, other_fits, plain_fits
 from .rules import TEXTBOOK
-from .shapes import linear_map
+from .shapes import LinearMap, linear_map
 from .wrong_steps import Accusation
 
 _FRACTIONS = {0.5: "half as far as", 2.0: "twice as far as"}
@@ -183,20 +183,34 @@ def _undecided(evidence: Evidence) -> Steps:
     if fit.is_whole and fit.digits < DIGITS_TO_PASS:
         words = "its steps agree with gradient descent, but have too few digits to prove it."
     elif (shape := linear_map(evidence, rows)) and not shape.is_lopsided:
-        theirs, ours = brief(shape.mean_x, 4), brief(evidence.data.bowl.mean_x, 4)
-        words = (
-            "its steps are those of batch descent, but on other points or with a penalty: "
-            f"their mean x would be {theirs}, and these have {ours}."
-        )
+        words = f"its steps are those of batch descent, but {_what_else(evidence, shape)}."
     else:
-        words = "its steps are not those of any descent that we know, nor of any fault."
+        words = (
+            "its steps are not those of descent on these points' squared error, nor of any fault "
+            "that we know. Another cost, or batches that we cannot see, would look like this."
+        )
 
     first = Comparison(evidence, rows.first(2), TEXTBOOK).steady(0 if evidence.hold != "m" else 1)
-    rate = rate_of(evidence, first) if first.low > 0 else None
-    if rate is None or not rate.is_theirs:
-        rate = next(usual_rates(evidence, known_alphas(evidence), evidence.data.count), rate)
+    rates = list(usual_rates(evidence, known_alphas(evidence), evidence.data.count))
+    if first.low > 0 and rates:  # the factor that comes nearest to its own first step
+        rates.sort(key=lambda rate: abs(np.log(rate.product / first.rate)))
+    elif first.low > 0:
+        rates = [rate_of(evidence, first)]
+    rate = rates[0] if rates else None
     details = _side_by_side(evidence, comparison, rate) if rate else ()
     return Steps(Finding(UNKNOWN, words, details=details, numbers=rows.lines.size), rate=rate)
+
+
+def _what_else(evidence: Evidence, shape: LinearMap) -> str:
+    theirs = brief(shape.mean_x, 4)
+    ours = brief(evidence.data.bowl.mean_x, 4)
+    if theirs != ours:
+        return f"on other points: their mean x would be {theirs}, and these have {ours}"
+    words = "with a penalty, or with something extra in a sum"
+    if (line := shape.resting_line) is None:
+        return words
+    best = evidence.data.equation(*evidence.data.bowl.minimum)
+    return f"{words}: it heads for {evidence.data.equation(*line.tolist())}, and not {best}"
 
 
 def _side_by_side(evidence: Evidence, comparison: Comparison, rate: Rate) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from .finding import NOT_SHOWN, RIGHT, UNKNOWN
 
 PARTS = ("steps", "cost", "answer")
 _KEYS = ("verdict", "faults", "first_wrong_step", "convention", "explained", "numbers")
-_MORE_KEYS = ("cannot_rule_out", "message", "parts", "slope", "intercept", "converged")
+_MORE_KEYS = ("cannot_rule_out", "message", "parts", "slope", "intercept", "converged", "details")
 
 
 def _nothing_judged() -> dict[str, str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..formatting import brief
 from . import faults
-from .evidence import Batching, Evidence
+from .evidence import Batching, Evidence, Rows
 from .fitting import Comparison, Fit
 from .rates import Rate, known_alphas, rate_of, usual_rates
 from .right_steps import FIRST_ROWS, batchings_of
@@ -88,7 +88,11 @@ def by_each_parameter(evidence: Evidence, batching: Batching | None) -> Accusati
         rates = f"{brief(m_rate.alpha)} for {m_name} and {brief(b_rate.alpha)} for {b_name}"
         if _are_two_rates(m_rate, b_rate):
             return f"each parameter goes downhill, but at its own learning rate: {rates}."
-    meant = b_rate if b_rate.is_theirs and not m_rate.is_theirs else m_rate
+    # A 1 or a 2 among its numbers is seldom its α.
+    meant = min(m_rate, b_rate, key=lambda rate: (not rate.is_theirs, rate.alpha >= 1))
+    for fit, name in ((m_fit, m_name), (b_fit, b_name)):
+        if meant.is_theirs and fit.allows(meant.product / meant.alpha) and meant.alpha != 1:
+            return Accusation(faults.NO_ALPHA, meant, batching, {"which": name})
     return Accusation(faults.ONE_FACTOR, meant, batching)
 
 
@@ -96,6 +100,8 @@ def _are_two_rates(first: Rate, second: Rate) -> bool:
     """Rather than one α, and another of the program's numbers that happens to fit."""
     ratio = max(first.product, second.product) / min(first.product, second.product)
     usual_slips = np.array([2, first.points, 2 * first.points, first.points / 2])
+    if 1 in (first.alpha, second.alpha):  # more likely, one update has no α at all
+        return False
     return first.cost == second.cost and not (
         np.isclose(ratio, usual_slips).any() and first.alpha >= 1
     )
@@ -134,8 +140,10 @@ def by_its_shape(evidence: Evidence) -> Accusation | None:
     or batches that we did not see. None of those is a lopsided linear map that misses the minimum.
     """
     rows = evidence.sound_rows.first(FIRST_ROWS)
-    shape = linear_map(evidence, rows)
-    if shape is None or not shape.is_lopsided:
+    # Without its first row too: a penalty on |m| has a kink at 0, which can pass for lopsidedness.
+    later = Rows(rows.steps[1:], rows.lines[1:], rows.slack[1:])
+    shapes = [linear_map(evidence, rows), linear_map(evidence, later)]
+    if not all(shape and shape.is_lopsided for shape in shapes):
         return None
     comparison = Comparison(evidence, rows, TEXTBOOK)
     for parameter in (_SLOPE, _INTERCEPT):

@@ -58,6 +58,7 @@ class Claims:
             )
             pair = {one.role: one for one in ([first, named.pop(0)] if has_a_partner else [first])}
             answers.append(Answer(pair.get(Role.SLOPE), pair.get(Role.INTERCEPT)))
+        answers += self._numbered_answers()
         answers = [answer for answer in answers if not self._is_another_row(answer)]
         if len(answers) > 1 or self._has_more_loops:  # the start may be shown again, or set again
             answers = [answer for answer in answers if not _matches(answer, self._found)[0]]
@@ -65,6 +66,13 @@ class Claims:
         # These can only be recognized, so they need digits enough to rule out chance.
         pairs = [pair for pair in pairwise(unnamed) if pair[0].digits + pair[1].digits >= 4]
         return *answers, *(Answer(*pair, is_named=False) for pair in pairs[:200])
+
+    def _numbered_answers(self) -> Iterator[Answer]:
+        numbered = [one for one in self._afterwards if one.role is Role.PARAMETER]
+        for first, second in zip(numbered[0::2], numbered[1::2], strict=False):
+            if re.search(r"[0₀]\W*$", first.label):  # θ₀ is usually the intercept
+                first, second = second, first
+            yield Answer(first, second, is_numbered=True)
 
     def _costs_during(self) -> Iterator[Costs]:
         by_label: dict[str, list[tuple[int, Number]]] = defaultdict(list)

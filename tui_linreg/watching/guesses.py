@@ -54,9 +54,11 @@ def column_pairs(stretch: Stretch, program: str, text: str) -> list[Columns]:
     """`text` is the program's source. A table's columns that it names are tried first."""
     distinct: dict[int, tuple[str, Floats]] = {}
     for name, column in stretch.columns.items():
-        is_filled_by_it = bool(stretch.loop.lines_that_set(name)) and len(stretch.entries) == 1
         is_scratch = stretch.loop.is_temporary(name) or name in stretch.loop.streams
-        if not (is_scratch or is_filled_by_it or _is_changing(stretch, name)):
+        if not (is_scratch or _is_changing(stretch, name)):
+            distinct.setdefault(id(column), (name, column))
+    if len(distinct) < 2:  # it may work from sums that were taken beforehand
+        for name, column in stretch.columns_outside.items():
             distinct.setdefault(id(column), (name, column))
 
     def is_unmentioned(item: tuple[str, Floats]) -> bool:
@@ -143,8 +145,20 @@ class Guess:
             if self.stretch.signs.multiples_of(gradient, (self.m.name, self.b.name)):
                 score += 1
         # Between equals, the line that ends nearer to the points is the likelier.
-        shortfall = data.bowl.excess(self.m.values[-1], self.b.values[-1]) / data.spread_y**2
-        return score + float(np.nan_to_num(0.9 / (1 + np.sqrt(shortfall))))
+        return score + float(np.nan_to_num(0.9 / (1 + np.sqrt(self._shortfall))))
+
+    @property
+    def fits_well(self) -> bool:
+        data = self.columns.data
+        assert data is not None
+        return self._shortfall < (data.r_squared(data.bowl.lowest_mse) or 0) / 2
+
+    @property
+    def _shortfall(self) -> float:
+        """Of its last line's R², beside the best line's."""
+        data = self.columns.data
+        assert data is not None
+        return float(data.bowl.excess(self.m.values[-1], self.b.values[-1]) / data.spread_y**2)
 
     def evidence(self, plan: Plan, with_batches: bool = True) -> Evidence:
         data = self.columns.data

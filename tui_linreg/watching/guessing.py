@@ -25,6 +25,7 @@ class Guesser:
         self._program = program
         self._hints = hints
         self._text = "\n".join(record.sources.values())
+        self._changing = {name for loop in record.loops for name in loop.series}
         self._columns: dict[tuple[RecordedLoop, int], list[Columns]] = {}
 
     def with_two_parameters(self, loop: RecordedLoop) -> list[Guess]:
@@ -76,8 +77,8 @@ class Guesser:
                 yield stretch, m, b
 
     def _with_one_held(self, stretch: Stretch, moving: Parameter) -> Iterator[Guess]:
-        constants = islice(stretch.constants.items(), _MOST_HELD)
-        held = [_constant(name, value, stretch) for name, value in constants]
+        names = [name for name in stretch.constants if name not in self._changing][:_MOST_HELD]
+        held = [_constant(name, stretch.constants[name], stretch) for name in names]
         no_intercept = _constant("", 0.0, stretch)
         for columns in self._columns_of(stretch)[:_MOST_COLUMNS_FOR_HELD]:
             for b in [*held, no_intercept]:
@@ -101,11 +102,7 @@ class Guesser:
 
     def _told_columns(self, stretch: Stretch) -> list[Columns]:
         """They need not be ones that the loop mentions."""
-        known = {}
-        for name, column in stretch.loop.columns_at(stretch.start, "outside").items():
-            _, _, variable = name.partition(":")  # it begins with the function that it is in
-            known[variable] = column
-        known |= stretch.columns
+        known = stretch.columns_outside | stretch.columns
         if not self._hints.points or not set(self._hints.points) <= set(known):
             return []
         x_name, y_name = self._hints.points

@@ -1,12 +1,15 @@
 """What the user has told us about a program. None of it is needed."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..formatting import quoted
 from ..session.plan import Plan
+
+Names = str | Sequence[str] | None  # "w,b", or ("w", "b")
 
 
 class Hints(NamedTuple):
@@ -17,7 +20,7 @@ class Hints(NamedTuple):
 
     @classmethod
     def of(
-        cls, plan: Plan, parameters: str | None, points: str | None, data: Dataset | None = None
+        cls, plan: Plan, parameters: Names, points: Names, data: Dataset | None = None
     ) -> "Hints":
         if plan.varied:
             raise InputError("A program is checked against one run, so give no list of values.")
@@ -29,9 +32,11 @@ class Hints(NamedTuple):
         )
 
 
-def _two_names(text: str | None, what: str) -> tuple[str, ...]:
+def _two_names(text: Names, what: str) -> tuple[str, ...]:
     if text is None:
         return ()
+    if not isinstance(text, str):
+        text = ",".join(map(str, text))
     # The comma of data[:,0] is part of a name.
     names = re.split(r",(?![^\[]*\])", re.sub(r",\s+", ",", text.strip()).replace('"', "'"))
     if len(names) != 2 or not all(names):

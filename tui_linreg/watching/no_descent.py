@@ -23,16 +23,15 @@ def why_none(record: Record) -> tuple[str, list[str]]:
     seen = [line for loop in loops if _may_descend(loop) for line in _what_was_seen(loop)]
     if seen:
         message = (
-            "no two of its numbers behave as the slope and intercept of a line. If two are, name "
-            "them with --parameters M,B, and their points with --points X,Y."
+            "no two of its numbers behave as the slope and intercept of a line under a squared "
+            "error. If two should, name them with --parameters M,B, and the points with "
+            "--points X,Y."
         )
         return message, seen[:_MOST_LINES]
     if record.problems:
         return "it stopped before it had taken a step.", []
-    message = "it has no descent: none of its loops improves a number from one pass to the next."
-    return message, [
-        "If it has an update, see that it is indented inside the loop."
-    ] if loops else []
+    advice = "A descent is seen only in a for or a while loop, with the update indented inside it."
+    return "no descent was found: no loop improves a number from pass to pass.", [advice]
 
 
 def _may_descend(loop: RecordedLoop) -> bool:

@@ -1,6 +1,5 @@
 """From a record to a verdict on each of its descents, and on the program."""
 
-import re
 from dataclasses import dataclass, field, replace
 from textwrap import fill
 from typing import Any
@@ -8,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..formatting import brief, counted, printable
-from ..judging.faults import STEP_COUNT
+from ..judging.faults import FIRST_POINT, STEP_COUNT
 from ..judging.finding import RIGHT, UNKNOWN, WRONG
 from ..judging.judge import judge
+from ..judging.rules import Fault
 from ..judging.verdict import Judgement
 from ..progress import Progress, unwatched
 from .claims import Claims
@@ -116,62 +116,64 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         answers=claims.answers,
         units=around.units(claims.answers),
     )
-    found = _unless_it_left_at_once(found)
-    judgement = judge(evidence, found.steps)
+    steps = found.steps
+    if found.outcome == RIGHT and (fault := _fault_around_the_steps(found, around)):
+        finding = steps.finding._replace(outcome=WRONG, words=fault.cause, faults=(fault.name,))
+        steps = steps._replace(finding=finding)
+    judgement = judge(evidence, steps)
     if {judgement.parts["cost"], judgement.parts["answer"]} & {WRONG, UNKNOWN}:
         # It may be the cost on a test set, or a library's line through all the points.
-        judgement = judge(replace(evidence, other_points=around.other_points()), found.steps)
+        judgement = judge(replace(evidence, other_points=around.other_points()), steps)
 
     listing = Listing(record, guess)
+    line, whose = _line_to_blame(found, judgement, listing)
     details = list(judgement.details)
-    line = None
-    if judgement.wrong_parameters and judgement.first_wrong_step is not None:
-        which = judgement.wrong_parameters[0]
-        line = listing.line_that_moved(which, judgement.first_wrong_step)
+    if line:
+        where = f"{whose} is {printable(place(*line))}"
         text = printable(record.text_at(*line))
-        name = evidence.names[which]
-        where = f"The line that moved {name} is {printable(place(*line))}"
         details += [f"{where}:", f"  {text}"] if text else [f"{where}."]
-    elif judgement.faults == [STEP_COUNT.name] and guess.stretch.loop.leaves_at:
-        line = SourceLine(guess.stretch.loop.source, guess.stretch.loop.leaves_at)
-        details += [
-            f"It leaves at {printable(place(*line))}:",
-            f"  {printable(record.text_at(*line))}",
-        ]
-    details += _remarks(found, around)
-    variables = {
-        "m": guess.m.name,
-        "b": guess.b.name,
-        "x": guess.columns.x_name,
-        "y": guess.columns.y_name,
-    }
+    details += _remarks(found)
+    names = guess.m.name, guess.b.name, *guess.columns.names
+    variables = dict(zip("mbxy", names, strict=True))
     return Descent(replace(judgement, details=details), listing, line, variables)
 
 
-def _unless_it_left_at_once(found: Found) -> Found:
+def _fault_around_the_steps(found: Found, around: Surroundings) -> Fault | None:
+    """One that leaves each step right, and that only the program itself can show."""
     stretch = found.guess.stretch
-    if found.outcome != RIGHT or not stretch.loop.leaves_at or stretch.passes > 1:
-        return found
-    words = "its one step is right, but then it leaves the loop; indent that line one level less."
-    finding = found.steps.finding._replace(outcome=WRONG, words=words, faults=(STEP_COUNT.name,))
-    return found._replace(steps=found.steps._replace(finding=finding))
+    if stretch.loop.leaves_at and stretch.passes == 1:
+        cause = "its one step is right, but then it leaves the loop; indent that line less."
+        return STEP_COUNT._replace(cause=cause)
+    if point := around.header_point():
+        cause = (
+            f"its steps are right, but the first point, ({brief(point[0])}, {brief(point[1])}), "
+            "was taken for a header; read the file with header=None."
+        )
+        return FIRST_POINT._replace(cause=cause)
+    return None
 
 
-def _remarks(found: Found, around: Surroundings) -> list[str]:
+def _line_to_blame(
+    found: Found, judgement: Judgement, listing: Listing
+) -> tuple[SourceLine | None, str]:
+    """And what to call it."""
+    loop = found.guess.stretch.loop
+    if judgement.wrong_parameters and judgement.first_wrong_step is not None:
+        which = judgement.wrong_parameters[0]
+        line = listing.line_that_moved(which, judgement.first_wrong_step)
+        return line, f"The line that moved {found.evidence.names[which]}"
+    if judgement.faults == [STEP_COUNT.name] and loop.leaves_at:
+        return SourceLine(loop.source, loop.leaves_at), "The line that leaves"
+    return None, ""
+
+
+def _remarks(found: Found) -> list[str]:
+    evidence = found.evidence
     remarks = []
-    if not found.evidence.is_whole:
-        remarks.append(
-            f"Only its first {counted(found.evidence.rows.updates, 'step')} were recorded."
-        )
-    if skipped := found.evidence.data.skipped_rows:
+    if not evidence.is_whole:
+        remarks.append(f"Only its first {counted(evidence.rows.updates, 'step')} were recorded.")
+    if skipped := evidence.data.skipped_rows:
         remarks.append(f"{counted(skipped, 'row')} with a blank cell had no part in it.")
-    numeric = [label for label in around.headers if re.fullmatch(r"-?\d+\.\d+", label.strip())]
-    if len(numeric) >= 2:
-        first, second = (brief(float(label)) for label in numeric[:2])
-        remarks.append(
-            f"A table's columns are called {first} and {second}, so its first point was taken "
-            "for a header. Read the file with header=None."
-        )
     return remarks
 
 

@@ -13,7 +13,7 @@ from .guessing import Guesser
 from .hints import Hints
 from .record import Record, RecordedLoop
 from .signs import FIRST, agree
-from .stretches import Stretch
+from .stretches import Stretch, carried_names
 
 # How many guesses for a loop are tried against the textbook's update, and against everything.
 _QUICK_TRIES = 24
@@ -50,8 +50,10 @@ class Search:
         for_each_loop = [guesses for guesses in for_each_loop if guesses]
         self._find_the_plainly_right(for_each_loop)
         self._find_the_rest(for_each_loop)
-        for loop in self._loops:
+        for loop in sorted(self._loops, key=lambda loop: -len(loop.clocks)):
             self._accept(self._with_one_parameter(loop))
+        if for_each_loop and not self._found:
+            self._show_the_likeliest([guesses[0] for guesses in for_each_loop])
         return sorted(self._found, key=lambda found: found.guess.stretch.clocks[0])
 
     def _find_the_plainly_right(self, for_each_loop: list[list[Guess]]) -> None:
@@ -77,6 +79,14 @@ class Search:
             self._accept(found)
         for found in unknown:
             self._accept(self._with_one_parameter(found.guess.stretch.loop) or found)
+
+    def _show_the_likeliest(self, guesses: list[Guess]) -> None:
+        """Nothing is proved, but a line that ends near the points is worth setting beside ours."""
+        guess = max(guesses, key=lambda guess: guess.promise)
+        has_no_rival = len(carried_names(guess.stretch.loop)) == 2
+        if self._hints.parameters or (has_no_rival and guess.fits_well):
+            found = self._judged(guess)
+            self._accept(found if found.outcome == UNKNOWN else None)
 
     def _with_one_parameter(self, loop: RecordedLoop) -> Found | None:
         if self._is_taken(Stretch(loop, 0, len(loop.clocks))):

@@ -74,6 +74,13 @@ class Stretch:
         row = max(row for row in looks if row <= self.start and row in self.loop.entries)
         return self.loop.columns_at(row) | self.loop.columns_at(self.start)
 
+    @property
+    def columns_outside(self) -> dict[str, Floats]:
+        """All that the program had as it began, mentioned by the loop or not."""
+        outside = self.loop.columns_at(self.start, "outside")
+        # Each name begins with the function that it is in.
+        return {name.partition(":")[2]: column for name, column in outside.items()}
+
     @cached_property
     def constants(self) -> dict[str, float]:
         numbers = self.snapshot.get("numbers", {})

@@ -1,5 +1,6 @@
 """What a program had besides its training points: the same before scaling, and a test set."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice, permutations, product
 
@@ -23,7 +24,7 @@ class Surroundings:
         self._found = found
         self._columns: list[Floats] = []
         self._numbers: list[float] = []
-        self.headers: list[str] = []
+        self._names: dict[str, Floats] = {}
         began = found.guess.stretch.clocks[0]
         looks = [
             (loop.clocks[row], row, loop)
@@ -36,7 +37,25 @@ class Surroundings:
             distinct = {id(column): column for column in loop.columns_at(row, "outside").values()}
             self._columns = list(distinct.values())
             self._numbers = loop.snapshots[row]["outside numbers"]
-            self.headers = loop.snapshots[row]["headers"]
+            self._names = loop.columns_at(row, "outside")
+
+    def header_point(self) -> tuple[float, float] | None:
+        """The headings of its x and y in a table, if they are really its first point."""
+        columns = self._found.guess.columns
+        x = self._heading_of(columns.x)
+        y = self._heading_of(columns.y)
+        # Whole numbers may be real headings, such as years.
+        if x is None or y is None or (x % 1 == 0 and y % 1 == 0):
+            return None
+        return x, y
+
+    def _heading_of(self, used: Floats) -> float | None:
+        low, high = np.nanmin(used), np.nanmax(used)
+        for name, column in self._names.items():
+            heading = re.search(r"\['\s*(-?\d+\.?\d*)'\]$", name)
+            if column is used and heading and 2 * low - high <= float(heading[1]) <= 2 * high - low:
+                return float(heading[1])
+        return None
 
     def other_points(self) -> tuple[Dataset, ...]:
         pairs = (
@@ -53,7 +72,7 @@ class Surroundings:
         if not (x_scalings or y_scalings):
             seen = []
         line = self._found.evidence.rows.line(-1)
-        for slope, intercept, is_named in answers:
+        for slope, intercept, is_named, _ in answers:
             if not (is_named and slope and intercept) or slope.is_near(
                 line[0], 1e-6 * abs(line[0])
             ):

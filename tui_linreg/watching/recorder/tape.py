@@ -105,7 +105,6 @@ class Tape:
                 outside = Scope(surroundings(frame))
                 self.snapshots[row]["outside"] = self._store.keep(outside.holders)
                 self.snapshots[row]["outside numbers"] = list(outside.numbers.values())
-                self.snapshots[row]["headers"] = _headers(outside)
         elif self._reshuffled:
             holders = {name: _again(one, frame) for name, one in self._reshuffled.items()}
             self.snapshots[row] = {"columns": self._store.keep(holders)}
@@ -338,11 +337,3 @@ def _row_of(scope: Scope, names: list[str]) -> list[float]:
 
 def _again(holder: Holder, frame: FrameType) -> Holder:
     return holder._replace(value=eval(holder.expression, frame.f_globals, frame.f_locals))
-
-
-def _headers(scope: Scope) -> list[str]:
-    """The names of the columns of any tables."""
-    tables = [holder.value for holder in scope.holders.values() if hasattr(holder.value, "columns")]
-    return list(
-        dict.fromkeys(label for table in tables for label in table.columns if type(label) is str)
-    )
