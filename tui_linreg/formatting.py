@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from math import isclose
 
 
 def brief(value: float, digits: int = 6) -> str:
@@ -32,6 +33,14 @@ def cell(value: float, width: int, most: int = 7) -> str:
         if len(text) + gap <= width:
             return text.rjust(width)
     return "…".rjust(width)  # rather than run into its neighbour
+
+
+def unpadded_cell(value: float, width: int) -> str:
+    """As on paper, a number that is exactly 1 or 2.5 has no zeros after it."""
+    text = cell(value, width)
+    short = brief(value, 7)
+    is_exact = isclose(float(short), value, rel_tol=1e-12)
+    return short.rjust(width) if is_exact and len(short) <= len(text.strip()) else text
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

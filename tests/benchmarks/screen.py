@@ -84,12 +84,14 @@ def while_running(inputs):
         ) as terminal:
             name = f"{rows:,} rows, {kind}, {size[0]}×{size[1]}, speed {speed}"
             yield name, frame_rate(terminal), *latencies(terminal, presses, 50)
-    scales = [("l", "Cost · linear"), ("l", "Cost · log ─"), ("l", "Cost · log above")]
+    scales = [("l", "Iteration ─"), ("l", "log scale"), ("l", "above its lowest")]
     for name, rates in [
         ("zig-zag at α = 0.0254", "0.0254"),
         ("race of four", "1e-3,.01,.025,.0255"),
     ]:
-        with started([*APP, "--lr", rates, "--speed", "100"]) as terminal:
+        with started(
+            [*APP, "--lr", rates, "--speed", "100", "--cost-scale=above-minimum"]
+        ) as terminal:
             yield (
                 f"10 rows, {name}, speed 100",
                 frame_rate(terminal),
@@ -210,7 +212,7 @@ def features(inputs):
             rates,
         ),
     ]
-    presses = [("l", "Cost · linear"), ("l", "Cost · log ─"), ("l", "Cost · log above")]
+    presses = [("l", "Iteration ─"), ("l", "log scale"), ("l", "above its lowest")]
     cases += [
         ("A race of six α", ["--lr", "1e-5,1e-4,1e-3,.002,.003,.0288"], presses),
         (

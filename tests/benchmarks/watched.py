@@ -55,7 +55,7 @@ def on_screen(inputs):
 
     right, wrong = versions(PLAIN, 200_000, 1e-6)
     path.write_text(wrong)
-    scales = [("l", "Cost · linear"), ("l", "Cost · log ─"), ("l", "Cost · log above")]
+    scales = [("l", "Iteration ─"), ("l", "log scale"), ("l", "above its lowest")]
     keys = "key to frame: median {} ms, 99th percentile {} ms"
     with started(command) as terminal:
         terminal.until_shown("Wrong:")

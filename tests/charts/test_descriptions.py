@@ -29,6 +29,7 @@ EXACT = np.polyfit(X, Y, 1)
 LOWEST = descent.cost(X, Y, *EXACT)
 # Small enough to work by hand: m = 2, b = 3 and MSE 0.8, with x̄ = 1 and a variance of 2.
 SMALL = np.array([-1.0, 0, 1, 2, 3]), np.array([2.0, 2, 5, 6, 10])
+REACH = 0.75**0.25  # half the side of a square as large as the box round 3m² + 2mb + b² = 1
 
 
 def chart_of(name, session):
@@ -178,9 +179,9 @@ class TestCost:
     @pytest.mark.parametrize(
         ("scale", "label", "limits"),
         [
-            ("above-minimum", "MSE − lowest", (2, 6)),
-            ("log", "MSE", (3, 6)),
-            ("linear", "MSE", (0, 4e5)),
+            ("above-minimum", "MSE above its lowest", (2, 6)),
+            ("log", "mean squared error", (3, 6)),
+            ("linear", "mean squared error", (0, 4e5)),
         ],
     )
     def test_the_curve_and_the_tolerance_are_where_the_axis_says(self, scale, label, limits):
@@ -197,7 +198,10 @@ class TestCost:
         assert (chart.y.is_log, chart.y.is_anchored) == (scale != "linear", scale == "linear")
         if base:
             above = f"{costs[-1] - LOWEST:.5g} above"
-            assert chart.headlines == (f"{above}, at MSE = {costs[-1]:.7g}", above)
+            assert chart.headlines == (
+                f"{above}, at MSE = {costs[-1]:.7g}",
+                f"MSE = {costs[-1]:.7g}",
+            )
             assert chart.notes == (("lowest 1987.88", Ink.GOOD),)
         else:
             assert chart.headlines == (f"MSE = {costs[-1]:.7g}",)
@@ -207,7 +211,7 @@ class TestCost:
         out_of_reach = chart_of("cost", session_of(tol=5, cost_scale="log"))
         assert "tolerance" not in labelled(out_of_reach)
         assert out_of_reach.notes == (("tolerance < lowest", Ink.WARN),)
-        assert not layers(chart_of("cost", session_of(tol=3000, stop="gradient")), ReferenceLine)
+        assert "tolerance" not in labelled(chart_of("cost", session_of(tol=3000, stop="gradient")))
 
     @pytest.mark.parametrize(
         ("error", "top"), [(1, 1), (1.4, 2), (1.9, 4), (2.2, 5), (3, 10), (1e-100, 1e-200)]
@@ -233,7 +237,7 @@ class TestCost:
         assert (log.y.limits, log.notes) == ((-34, -32), (("lowest 0", Ink.GOOD),))
 
     def test_a_log_scale_stops_at_the_rounding_error_of_this_data(self):
-        chart = chart_of("cost", session_of([1, 3], [1e6, 3e6], start=(1e6, 0)))
+        chart = chart_of("cost", session_of([1, 3], [1e6, 3e6], start=(1e6, 0), cost_scale="log"))
         assert layers(chart, Path)[0].y == approx([np.log10(5e12) - 32])
 
     @pytest.mark.parametrize(
@@ -274,14 +278,14 @@ class TestCost:
         assert not layers(chart_of("cost", session), Markers)
 
     def test_the_steps_ahead_stretch_the_axes_and_a_past_run_does_not(self):
-        session = stepped(8, lr=0.05)
+        session = stepped(8, lr=0.05, cost_scale="above-minimum")
         session.select(0)
         highest = costs_along(literal_descent(X, Y, 8, lr=0.05))[-1]
         assert chart_of("cost", session).y.limits == (5, np.ceil(np.log10(highest)))
         session.restart(lr=0.01)
         chart = chart_of("cost", session)
         past, _ = layers(chart, Path)
-        assert (past.head, past.label, past.detail) == ("a", "α 0.05", "left at 8")
+        assert (past.head, past.label, past.detail) == ("P", "α 0.05", "left at 8")
         assert (past.is_main, chart.y.limits) == (False, (4, 6))
 
     def test_each_racer_has_its_number_its_colour_and_at_its_end_its_outcome(self):
@@ -304,7 +308,7 @@ class TestCost:
         session.comparison = Comparison("log", "", "", False, curve_of(theirs.run, 3), {}, None)
         log, ours = layers(chart_of("cost", session), Path)
         assert (log.label, log.is_main, ours.label) == ("your log", True, "expected")
-        assert 10**log.y + LOWEST == approx(costs_along(literal_descent(X, Y, 3, lr=0.002)))
+        assert log.y == approx(costs_along(literal_descent(X, Y, 3, lr=0.002)))
         assert (log.head, log.ink) == ("y", Ink.OTHER)
         session.comparison = session.comparison._replace(curve=None)
         assert len(layers(chart_of("cost", session), Path)) == 1
@@ -340,51 +344,40 @@ class TestSurface:
             assert costs_along(zip(m, y - shear * m, strict=True), x) == approx(float(label))
             assert contours.level_at(m, y) == approx(level)
             assert (m[0], y[0]) == approx((m[-1], y[-1]))
-        assert chart.y.label == ("b + m·mean(x)" if shear else "b")
+        assert chart.y.label == ("b + m·mean(x)" if shear else "intercept b")
         assert ("straightened" in chart.title) == bool(shear)
 
     def test_a_click_on_a_standardized_surface_is_in_the_datas_units(self):
         session = session_of(*SMALL, standardize=True)
         assert line_at(session, 2 * np.sqrt(2), 5) == approx((2, 3))
         chart = chart_of("surface", session)
-        assert (chart.x.label, chart.y.label) == ("m′", "b′")
+        assert (chart.x.label, chart.y.label) == ("slope m′", "intercept b′")
 
     @pytest.mark.parametrize(("cost", "count"), [("mse", 1), ("sse", 5)])
-    def test_the_contours_are_round_costs_that_reach_the_views_corners(self, cost, count):
-        """A cost takes a third digit only if two would shrink its ring by much."""
-        digits_used = set()
-        for lowest in np.linspace(10.01, 12.01, 21):
-            scale = np.sqrt(lowest / (0.8 * count))
-            x, y = SMALL[0], SMALL[1] * scale
-            chart = chart_of(
-                "surface", session_of(x, y, cost=cost, start=(2 * scale, 1.25 * scale), lr=0.01)
-            )
-            [contours] = layers(chart, Contours)
-            radius = np.ptp(chart.x.limits) / 2.08 * x.std()
-            for number, label in enumerate(contours.labels, start=1):
-                excess = count * (1.9 * radius * (number / 8) ** 1.15) ** 2
-                digits = 3 if float(f"{lowest + excess:.2g}") < lowest + excess / 1.3 else 2
-                assert label == f"{float(f'{lowest + excess:.{digits}g}'):g}"
-                digits_used.add(digits)
-            ring = zip(*contours.ring(contours.levels[7]), strict=True)
-            assert count * costs_along(ring, x, y) == approx(float(label))
-        assert digits_used == {2, 3}
+    @pytest.mark.parametrize("steps", [0, 5, 15, 60])
+    def test_a_contours_number_is_its_cost_however_near_the_bottom(self, cost, count, steps):
+        chart = chart_of("surface", stepped(steps, *SMALL, cost=cost, lr=0.2 / count))
+        [contours] = layers(chart, Contours)
+        radius = np.ptp(chart.x.limits) / 2.08 / REACH
+        for number, label in enumerate(contours.labels, start=1):
+            ring = zip(*contours.ring(contours.levels[number - 1]), strict=True)
+            assert count * costs_along(ring, *SMALL) == approx(float(label), rel=1e-9)
+            excess = (2.8 * radius * (number / 8) ** 1.15) ** 2
+            assert float(label) / count - 0.8 == approx(excess, rel=0.121)
+        assert chart.headlines[-1] == f"numbers give the {cost.upper()}"
 
-    def test_near_the_bottom_a_contour_says_how_much_higher_it_is(self):
-        [contours] = layers(chart_of("surface", stepped(200)), Contours)
-        for level, label in zip(contours.levels, contours.labels, strict=True):
-            costs = costs_along(zip(*contours.ring(level), strict=True))
-            assert (label[0], costs - LOWEST) == ("+", approx(float(label)))
-            assert float(label) == float(f"{float(label):.2g}")
-        assert any(float(label) != float(f"{float(label):.1g}") for label in contours.labels)
+    def test_a_contours_number_has_no_more_digits_than_it_needs(self):
+        [far], [near] = (layers(chart_of("surface", stepped(n)), Contours) for n in (0, 200))
+        assert all(float(label) == float(f"{float(label):.2g}") for label in far.labels)
+        assert near.labels[:5:2] == ("1988.5", "1996", "2014")
 
     @pytest.mark.parametrize("view", ["whole", "straightened"])
     @pytest.mark.parametrize("start", [(-38, 3), (2, 43), (30, -50), (-3e12, 1)])
-    def test_the_view_is_the_box_round_a_contour_that_just_holds_the_start(self, start, view):
+    def test_the_view_just_holds_the_start(self, start, view):
         chart = chart_of("surface", session_of(*SMALL, start=start, surface=view, lr=0.01))
         half = np.ptp([chart.x.limits, chart.y.limits], axis=1) / 2
-        # MSE − 0.8 is 3m² + 2mb + b² from the minimum, or 2m² + y² once straightened.
-        assert half[1] / half[0] == approx(np.sqrt(3 if view == "whole" else 2))
+        # It is square or, once straightened, the box round MSE − 0.8 = 2m² + y².
+        assert half[1] / half[0] == approx(1 if view == "whole" else np.sqrt(2))
         away = places(layers(chart, Path)[0])[0] - places(labelled(chart)["minimum"])[0]
         spare = min(half / (abs(away) + 1e-9)) / 1.04
         assert 1.1 - 1e-9 < spare < 1.1 * 1.3
@@ -421,7 +414,7 @@ class TestSurface:
         charts = [chart_of("surface", session_of(*SMALL, start=s, surface="whole")) for s in starts]
         widths = np.unique([np.ptp(chart.x.limits) for chart in charts])
         assert widths[1:] / widths[:-1] == approx(1.3)
-        assert 1 / 3 <= widths[0] / 2.08 * np.sqrt(2) / SMALL[1].std() < 1.3 / 3
+        assert 1 / 3 <= widths[0] / 2.08 / REACH / SMALL[1].std() < 1.3 / 3
 
     def test_with_a_parameter_held_the_view_holds_that_runs_minimum_and_does_not_follow(self):
         session = session_of(*SMALL, hold="m", start=(-8, 3), lr=0.1)
@@ -439,7 +432,7 @@ class TestSurface:
             session.forward(1)
         widths = np.unique(widths)
         assert widths[1:] / widths[:-1] == approx(3)
-        assert 0.002 <= widths[0] / 2.08 * np.sqrt(2) / SMALL[1].std() < 0.006
+        assert 0.002 <= widths[0] / 2.08 / REACH / SMALL[1].std() < 0.006
 
     @pytest.mark.parametrize(("steps", "recent_from"), [(5, 2), (10, 7), (20, 14), (30, 21)])
     def test_a_close_up_holds_the_recent_steps_and_starts_where_they_came_in(
@@ -476,19 +469,23 @@ class TestSurface:
         assert chart_of("surface", session).notes == ()
 
     @pytest.mark.parametrize(
-        ("stretch", "view", "title"),
+        ("stretch", "view", "room", "title"),
         [
-            (0.58, "whole", "Cost surface · unequal axes"),
-            (0.6, "whole", "Cost surface"),
-            (1.6, "whole", "Cost surface"),
-            (1.7, "whole", "Cost surface · unequal axes"),
-            (1, "straightened", "Cost surface · straightened · unequal axes"),
+            (0.14, "whole", {}, "Cost surface · stretched to fit"),
+            (0.15, "whole", {}, "Cost surface"),
+            (7, "whole", {}, "Cost surface"),
+            (7.1, "whole", {}, "Cost surface · stretched to fit"),
+            (14, "whole", {"is_tall": True}, "Cost surface"),
+            (14, "whole", {"on_paper": True}, "Cost surface"),
+            (14.2, "whole", {"on_paper": True}, "Cost surface · unequal axes"),
+            (1, "straightened", {}, "Cost surface · straightened"),
         ],
     )
-    def test_axes_are_equal_where_the_bowl_is_round_enough(self, stretch, view, title):
+    def test_axes_are_equal_wherever_the_bowl_is_legible_so(self, stretch, view, room, title):
+        """The contours are `stretch` times as long as they are wide."""
         x = np.array([-1, 1]) * stretch + 0.01
-        chart = chart_of("surface", session_of(x, [1, 5], surface=view))
-        assert (chart.title, chart.has_equal_axes) == (title, "unequal" not in title)
+        [chart] = describe("surface", session_of(x, [1, 5], surface=view, lr=1e-3), **room)
+        assert (chart.title, chart.has_equal_axes) == (title, "·" not in title)
 
     @pytest.mark.parametrize(("view", "shear"), [("whole", 0), ("straightened", 5.5)])
     def test_every_arrow_points_the_way_that_it_says(self, view, shear):
@@ -496,7 +493,7 @@ class TestSurface:
         session = stepped(1, batch_size=4, shuffle=False, surface=view, **method)
         _, here, there = literal_descent(X, Y, 2, [range(4), range(4, 8)], **method)
         moves = {
-            "−gradient": -np.array(descent.gradient(X, Y, *here)),
+            "downhill": -np.array(descent.gradient(X, Y, *here)),
             "batch's": -np.array(descent.gradient(X[4:8], Y[4:8], *here)),
             "move": there - here,
         }
@@ -554,7 +551,8 @@ class TestSlices:
     def test_the_view_is_round_and_centred_near_the_vertex(self, options, x_range, y_range):
         chart = chart_of("slices", session_of(*SMALL, **{"lr": 0.01} | options))
         assert chart.x.limits == with_margins(*x_range, 0.06)
-        assert chart.y.limits == with_margins(*y_range, 0.04)
+        low, high = with_margins(*y_range, 0.04).expected
+        assert chart.y.limits == approx((max(low, 0), high))
 
     @pytest.mark.parametrize(("steps", "first"), [(1, 0), (45, 5)])
     def test_with_a_held_parameter_the_hops_gather_on_one_parabola(self, steps, first):
@@ -669,7 +667,7 @@ def test_each_thing_has_the_same_glyph_and_colour_on_every_chart():
     fit, cost, surface, slice_ = (
         chart_of(name, session) for name in ("fit", "cost", "surface", "slices")
     )
-    past = "a batch 4 momentum α 0.001 MUTED, FAINT"
+    past = "P batch 4 momentum α 0.001 MUTED, FAINT"
     assert roles(fit) == (
         "best line MUTED, your line OTHER, LINE, ◆ this batch OTHER, "
         "✚ y(0) = 0.0000 GOOD, ■ chosen WARN"
@@ -677,10 +675,10 @@ def test_each_thing_has_the_same_glyph_and_colour_on_every_chart():
     assert roles(cost) == f"lowest 1997.4 GOOD, tolerance WARN, {past}, ◆ OTHER, ● LINE"
     assert (
         roles(surface)
-        == f"✚ minimum GOOD, {past}, ● LINE, −gradient STRONG, batch's OTHER, move BAD"
+        == f"✚ minimum GOOD, {past}, ● LINE, downhill STRONG, batch's OTHER, move BAD"
     )
     assert roles(slice_) == "POINT, tangent GOOD, hops so far OTHER, ◆ hop LINE, ● LINE"
-    assert (cost.title, cost.glyph, cost.ink) == ("Cost · log", "●", Ink.LINE)
+    assert (cost.title, cost.glyph, cost.ink) == ("Cost vs. Iteration · log scale", "●", Ink.LINE)
     assert (fit.glyph, slice_.ink) == ("━", Ink.GOOD)
     assert chart_of("bowl", session).x == surface.x
     for chart in (fit, slice_):

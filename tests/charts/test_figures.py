@@ -23,7 +23,7 @@ def test_the_default_pair_has_the_points_the_line_and_the_cost():
     assert line.get_label() == "y = {:.4f}x + {:.4f}".format(*path[-1])
     curve = max(second.lines, key=lambda line: len(line.get_xdata()))
     assert curve.get_ydata() == pytest.approx([descent.cost(X, Y, *row) for row in path])
-    assert (second.get_xlabel(), second.get_ylabel()) == ("iteration", "MSE")
+    assert (second.get_xlabel(), second.get_ylabel()) == ("iteration", "mean squared error")
 
 
 def test_the_surface_and_the_bowl_carry_the_path():
@@ -149,9 +149,12 @@ def test_a_line_that_ends_far_away_is_cut_without_turning():
 
 def test_paper_shows_the_whole_path_and_the_plain_cost_unless_told_otherwise():
     usual = fit(X, Y, lr=0.02).plot("cost,surface").axes
-    assert [axes.get_title() for axes in usual] == ["Cost", "Cost surface · unequal axes"]
-    assert fit(X, Y, cost_scale="log").plot("cost").axes[0].get_title() == "Cost · log"
-    assert fit(X, Y, lr=0.1).plot("cost").axes[0].get_ylabel() == "MSE − lowest"
+    assert [axes.get_title() for axes in usual] == ["Cost vs. Iteration", "Cost surface"]
+    [log] = fit(X, Y, cost_scale="log").plot("cost").axes
+    assert log.get_title() == "Cost vs. Iteration · log scale"
+    [follows] = fit(X, Y, lr=0.02, surface="follow").plot("surface").axes
+    assert np.ptp(follows.get_xlim()) < np.ptp(usual[1].get_xlim()) / 50
+    assert fit(X, Y, lr=0.1).plot("cost").axes[0].get_ylabel() == "MSE above its lowest"
 
 
 def test_letters_that_no_font_has_are_named_once(cli):

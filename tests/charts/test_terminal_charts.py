@@ -103,7 +103,7 @@ def test_one_outlier_among_many_points_stays_visible():
 
 
 def test_the_cost_chart_marks_the_tolerance_and_a_change_and_writes_nothing_on_the_curve():
-    session = stepped(20, tol=1990)
+    session = stepped(20, tol=1990, cost_scale="above-minimum")
     session.tune(lr=0.02)
     session.forward(20)
     picture = drawn("cost", session, (70, 20))
@@ -114,7 +114,7 @@ def test_the_cost_chart_marks_the_tolerance_and_a_change_and_writes_nothing_on_t
 
 def test_racers_that_end_together_can_be_told_apart():
     picture = drawn("cost", stepped(5, lr=[0.01, 0.01001, 0.01002]))
-    assert re.search("321", text_of(picture))
+    assert re.search("1,2,3", text_of(picture))
 
 
 def test_the_shades_deepen_as_the_cost_falls():
@@ -147,7 +147,7 @@ def test_the_surface_marks_steps_follows_the_crawl_and_says_where_a_path_went():
     marks = np.array([place_of(picture, cell)[0] for cell in cells(picture, "•")])
     assert marks == pytest.approx([0, 153.6], abs=3)
     picture = drawn("surface", stepped(200))
-    assert "close-up · unequal axes" in picture.title
+    assert "close-up · stretched to fit" in picture.title
     assert np.hypot(*np.subtract(*cells(picture, "●"), *cells(picture, "✚"))) > 5
     assert drawn("surface", stepped(40, lr=0.026)).legend[0][0].startswith("● left for m")
 

@@ -81,7 +81,7 @@ async def test_a_rewound_race_stands_as_it_did_at_that_step():
         assert "2 α 0.5 diverged at" in ui.prose("diagnosis")
         await ui.press("home", "n")
         slow, fast = (textbook_descent(X, Y, rate, 1)[1, 4] for rate in (0.01, 0.5))
-        pattern = r"1 α 0.01 running MSE (\S+) ← shown 2 α 0.5 diverging MSE (\S+)"
+        pattern = r"▸1 α 0.01 running MSE (\S+) 2 α 0.5 diverging MSE (\S+)"
         costs = re.search(pattern, ui.prose("diagnosis")).groups()
         assert [*map(float, costs)] == pytest.approx([slow, fast], rel=1e-5)
 

@@ -10,7 +10,7 @@ from tui_linreg.ui.keys import KEYS
 
 TITLES = [
     "Fit",
-    "Cost ·",
+    "Cost vs.",
     "Cost surface",
     "Steps ─",
     "Step 0, worked",
@@ -27,8 +27,8 @@ def has_braille(text):
 async def test_one_step_shows_in_every_pane():
     async with opened() as ui:
         assert "m ← 0 − 0.01 × (−7680) = 76.8" in ui.screen
-        assert re.search(r"Σ of all 10 +5500.0+ +3850000 +38400.0+", ui.screen)
-        assert re.search(r" 3 +3.0+ +300.0+ +0.0+ +300.0+ +90000.0+ +900.0+", ui.screen)
+        assert re.search(r"Σ of all 10 +5500 +3850000 +38400 ", ui.screen)
+        assert re.search(r" 3 +3 +300 +0 +300 +90000 +900 ", ui.screen)
         assert "MSE = 3850000 / 10 = 385000" in ui.screen
         assert "∂MSE/∂m = −2/10 × 38400 = −7680" in ui.screen
         await ui.press("n")
@@ -82,9 +82,9 @@ async def test_typing_values():
         await ui.press("a", "7", "escape")
         assert "α 0.02 " in ui.screen
         await ui.enter("t", "2500")
-        assert "tol 2500" in ui.screen
+        assert "tolerance 2500" in ui.screen
         await ui.press("t", "backspace", "enter")
-        assert "tol none" in ui.screen
+        assert "tolerance" not in ui.screen
         await ui.enter("b", "50,-20")
         assert ui.row[:3] == [0, 50, -20]
 
@@ -92,7 +92,7 @@ async def test_typing_values():
 async def test_a_finished_run_goes_on_with_a_tighter_tolerance():
     async with opened("--speed max") as ui:
         await ui.press("]", "]")
-        assert "tol lowest+0.001" in ui.screen
+        assert "tolerance lowest+0.001" in ui.screen
         await ui.press("space")
         await ui.until("converged")
         first = ui.step
@@ -114,18 +114,20 @@ async def test_a_run_goes_on_past_the_step_limit():
 
 async def test_speed_keys():
     async with opened() as ui:
-        for keys, label in [(">", "2/s"), ("<<", "1/s"), (">" * 11, "max"), ("u", "auto")]:
+        for keys, label in [(">", "2/s"), ("<<", "1/s"), (">" * 11, "max")]:
             await ui.press(*keys)
             assert f"speed {label}" in ui.screen
+        await ui.press("u")
+        assert "speed" not in ui.pane("status")
 
 
 async def test_restart_keeps_the_settings_and_leaves_a_trace():
     async with opened() as ui:
         await ui.press("n", "n", "plus", "r")
         assert ui.row == [0, 0, 0, -7680, -1100, 385000, 0.012]
-        assert ("a α 0.01" in ui.pane("cost"), "paused" in ui.screen) == (True, True)
+        assert ("P α 0.01" in ui.pane("cost"), "paused" in ui.screen) == (True, True)
         await ui.press("x")
-        assert "a α" not in ui.pane("cost")
+        assert "P α" not in ui.pane("cost")
 
 
 async def test_every_way_to_select_a_step():
@@ -157,22 +159,22 @@ async def test_branching_keeps_the_old_path():
         assert "new branch" in ui.screen
         await ui.press("n", "end")
         assert ui.step == 4
-        assert "a α 0.01" in ui.pane("cost")
+        assert "P α 0.01" in ui.pane("cost")
         await ui.press("3")
-        assert "a α 0.01 left at 7" in ui.screen
+        assert "P α 0.01 left at 7" in ui.screen
 
 
 async def test_a_click_on_the_surface_chooses_the_start():
     async with opened() as ui:
-        await ui.click_at(ui.cell_at("surface", 160, 400))
-        assert ui.row[:3] == pytest.approx([0, 160, 400], rel=0.1)
+        await ui.click_at(ui.cell_at("surface", 160, 80))
+        assert ui.row[:3] == pytest.approx([0, 160, 80], rel=0.1)
 
 
 async def test_the_worked_step_scrolls_through_every_point():
     values = ",".join(map(str, range(500)))
     async with opened(f"--xvals {values} --yvals {values}", size=SMALL) as ui:
         await ui.press("5", "end")
-        assert re.search(" 500 +1.72859+[0-9]* +499.0", ui.screen)
+        assert re.search(" 500 +1.72859+[0-9]* +499 ", ui.screen)
         await ui.press("home", "down")
         assert "│   1 " not in ui.screen
         assert "│   2 " in ui.screen
@@ -224,18 +226,18 @@ async def test_half_mse_labels():
 async def test_the_stopping_rule_can_mislead():
     async with opened("--tol 1 --speed max") as ui:
         await ui.press("s")
-        assert "tol 1 (change)" in ui.screen
+        assert "tolerance 1 (change)" in ui.screen
         await ui.press("space")
         await ui.until("✗ stalled")
         await ui.press("s")
-        assert "tol 1 (gradient)" in ui.screen
+        assert "tolerance 1 (gradient)" in ui.screen
 
 
 async def test_every_pane_is_a_key_away_on_a_small_screen():
     async with opened(size=SMALL) as ui:
         for key, title in [*zip("12345678", TITLES, strict=True), ("tab", None), ("tab", "Fit")]:
             await ui.press(key)
-            expected = [title] if title else ["Fit", "Cost ·", "Steps ─"]
+            expected = [title] if title else ["Fit", "Cost vs.", "Steps ─"]
             assert [one for one in TITLES if f"─ {one}" in ui.screen] == expected
         await ui.press("escape")
         assert "─ Steps" in ui.screen
@@ -249,7 +251,7 @@ async def test_a_hidden_pane_catches_up_when_it_is_shown_again():
 
 async def test_view_keys():
     async with opened() as ui:
-        for title in ["Cost · linear", "Cost · log ─"]:
+        for title in ["Iteration · log scale", "MSE above its lowest", "mean squared error"]:
             assert title not in ui.screen
             await ui.press("l")
             assert title in ui.screen
@@ -282,9 +284,9 @@ async def test_the_footer_and_the_palette_act_like_keys():
     async with opened(size=SMALL) as ui:
         await ui.click("→ step")
         await ui.click("+ α")
-        assert "1 / 10,000  α 0.012" in ui.screen
+        assert "1 / 10,000  learning rate α 0.012" in ui.screen
         await ui.click("-/+ α")
-        assert "1 / 10,000  α 0.01 " in ui.screen
+        assert "1 / 10,000  learning rate α 0.01 " in ui.screen
         await ui.press("ctrl+p", *"take one")
         await ui.until("Key: → n")
         await ui.press("enter")

@@ -79,7 +79,7 @@ async def test_a_wrong_one_opens_at_its_step_and_line_and_steps_with_its_values(
         assert (ui.step, ui.row[2]) == (2, pytest.approx(TEXTBOOK[2, 0], rel=1e-4))
         for name in ("fit", "cost", "surface"):
             assert "ours" in ui.pane(name)
-        (surface,) = describe("surface", ui.app.session, view="whole")
+        (surface,) = describe("surface", ui.app.session, usual_view="whole")
         (ours,) = (one for one in surface.layers if getattr(one, "label", "") == "ours")
         np.testing.assert_allclose(np.column_stack([ours.x, ours.y]), TEXTBOOK[:3, :2])
 

@@ -1,6 +1,7 @@
 """The charts by name. A name may stand for a pair of charts."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,6 @@ _CHARTS: dict[str, Callable[..., list[Chart]]] = {
 }
 
 
-def describe(name: str, session: Session, **choices: str) -> list[Chart]:
+def describe(name: str, session: Session, **choices: Any) -> list[Chart]:
     with np.errstate(all="ignore"):  # a diverging run overflows, and the renderers clip it
         return _CHARTS[name](session, **choices)

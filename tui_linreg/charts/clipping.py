@@ -20,9 +20,12 @@ def is_in_view(x: Floats, y: Floats) -> NDArray[np.bool_]:
 def last_in_view(x: Floats, y: Floats) -> tuple[float, float] | None:
     """Where to put a path's glyph, even if the path has since left the view."""
     inside = np.flatnonzero(is_in_view(x, y))
-    if len(inside) == 0:
-        return None
-    return float(x[inside[-1]]), float(y[inside[-1]])
+    if len(inside) > 0:
+        return float(x[inside[-1]]), float(y[inside[-1]])
+    _, (ends_x, ends_y) = segments_in_view(x, y)  # a line may cross the view with no place in it
+    if len(ends_x) > 0:
+        return float(ends_x[-1]), float(ends_y[-1])
+    return None
 
 
 def segments_in_view(x: Floats, y: Floats) -> tuple[Floats, Floats]:

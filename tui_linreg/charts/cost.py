@@ -1,5 +1,6 @@
 """The cost by step."""
 
+from dataclasses import replace
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import numpy as np
 
 from ..descent import Floats
 from ..formatting import brief
-from ..session.display import COST_SCALES
 from ..session.session import Session
 from .axis import LARGEST, TINY, least_visible_cost, round_up
 from .scene import Chart, Ink, Layer, Markers, Note, Path, ReferenceLine, Scale
@@ -16,6 +16,8 @@ from .series import Series, all_series
 _MOST_CHANGE_MARKERS = 40
 _FEWEST_DECADES = 2
 _FEWEST_STEPS = 10
+_TAIL_FROM = 0.25  # of the way through a run
+_FLAT = 0.02  # of the curve's height; the eye cannot follow a smaller fall
 _ROUND_LENGTHS = (1, 2, 4, 6, 10)
 _ROUND_HEIGHTS = (1, 2, 4, 5, 10)
 
@@ -42,9 +44,26 @@ class _CostScale(NamedTuple):
         return float(self.heights(np.array([cost]), np.array([cost - lowest]))[0])
 
 
-def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Chart]:
-    """`usual_scale` applies unless the user has chosen one."""
-    scale_name = session.display.cost_scale or usual_scale
+def cost_chart(session: Session, on_paper: bool = False) -> list[Chart]:
+    """Where there is room, the plain cost comes with a closer look at its flat tail."""
+    scale_name = session.cost_scale(on_paper)
+    chart = _chart(session, scale_name)
+    if session.display.cost_scale is None and scale_name == "linear":
+        wants_closer_look = _is_mostly_flat(chart) if on_paper else session.display.pane == "cost"
+        if wants_closer_look:
+            chart = replace(chart, closer_look=_chart(session, "above-minimum"))
+    return [chart]
+
+
+def _is_mostly_flat(chart: Chart) -> bool:
+    """Whether the run's curve is an L: nearly all of its fall is over soon after the start."""
+    curve = chart.layers[-1]
+    assert isinstance(curve, Path)
+    tail = curve.y[curve.x >= _TAIL_FROM * curve.x[-1]]
+    return bool(np.ptp(tail) < _FLAT * np.ptp(curve.y))
+
+
+def _chart(session: Session, scale_name: str) -> Chart:
     scale = _CostScale(
         is_log=scale_name != "linear",
         is_above_lowest=scale_name == "above-minimum",
@@ -59,16 +78,16 @@ def cost_chart(session: Session, usual_scale: str = "above-minimum") -> list[Cha
     framed = [path for path in paths if path.is_main or not path.is_lettered]
     heights = np.concatenate([[line.at for line in lines], *(path.y for path in framed)])
     longest = max(float(path.x[-1]) for path in framed)
-    chart = Chart(
-        title=f"Cost · {COST_SCALES[scale_name]}",
+    title = "Cost vs. Epoch" if session.by_epochs else "Cost vs. Iteration"
+    return Chart(
+        title=f"{title} · log scale" if scale.is_log else title,
         x=_x_scale(session, longest),
-        y=_y_scale(heights, scale, session.recipe.cost_function.symbol),
+        y=_y_scale(heights, scale, _y_label(session, scale)),
         layers=layers,
         headlines=_headlines(session, scale),
         notes=tuple(notes),
         glyph="●",
     )
-    return [chart]
 
 
 def _path(series: Series, scale: _CostScale, by_epochs: bool) -> Path:
@@ -122,8 +141,14 @@ def _x_scale(session: Session, longest: float) -> Scale:
     return Scale((0.0, last), "step", is_whole=True, is_anchored=True)
 
 
-def _y_scale(heights: Floats, scale: _CostScale, symbol: str) -> Scale:
-    label = f"{symbol} − lowest" if scale.is_above_lowest else symbol
+def _y_label(session: Session, scale: _CostScale) -> str:
+    symbol = session.recipe.cost_function.symbol
+    if scale.is_above_lowest:
+        return f"{symbol} above its lowest"
+    return "mean squared error" if session.recipe.cost == "mse" else symbol
+
+
+def _y_scale(heights: Floats, scale: _CostScale, label: str) -> Scale:
     highest = float(heights.max())
     if scale.is_log:
         top = ceil(highest)
@@ -142,4 +167,4 @@ def _headlines(session: Session, scale: _CostScale) -> tuple[str, ...]:
     if not scale.is_above_lowest:
         return (cost,)
     above = f"{brief(at.excess, 5)} above"
-    return f"{above}, at {cost}", above
+    return f"{above}, at {cost}", cost

@@ -4,14 +4,15 @@ import numpy as np
 
 from ..descent import Floats, predict
 from ..engine.dataset import Range
+from ..engine.run import Run
 from ..engine.walk import Pair
 from ..formatting import within
 from ..session.curves import curve_of
 from ..session.prediction import Prediction, predictions
 from ..session.session import Session
 from .axis import padded, zoomed
-from .scene import Chart, Cloud, Ink, Layer, Markers, Note, Path, Residuals, Scale
-from .series import recent_part
+from .scene import Chart, Cloud, Ink, Layer, Markers, Note, Path, Residuals, Scale, racer_ink
+from .series import racers, recent_part
 
 _MOST_BATCH_MARKERS = 400
 _SMALLEST_VISIBLE_GAP = 1 / 40  # of the view; any closer, the exact line would blur the moving one
@@ -19,7 +20,7 @@ _CHEAP_ROOM = 1 / 3  # of the points' span; so little room for the start is kept
 _WITHIN_MARGIN = 1 / 20  # of that span; a line that strays so little needs no room of its own
 
 
-def fit_chart(session: Session) -> list[Chart]:
+def fit_chart(session: Session, on_paper: bool = False) -> list[Chart]:
     data = session.data
     display = session.display
     at = session.current.at
@@ -31,13 +32,16 @@ def fit_chart(session: Session) -> list[Chart]:
     y_range = _y_range(session, np.array(x_values))
     # A renderer may widen the axes to suit its ticks, so lines run on well past them.
     ends = np.array(padded(*x_range, 0.5))
-    ink = Ink.BAD if session.phase.is_unstable and not session.hides_answer else Ink.LINE
+    ink = _ink_of_line(session)
 
     layers = _lines_to_compare(session, ends, y_range)
-    if display.residuals or _is_fitting_by_hand(session):
+    if display.residuals or session.is_fitting_by_hand:
         layers.append(Residuals(data, at.slope, at.intercept))
     layers.append(Cloud(data))
-    layers.append(Path(ends, predict(ends, *line), ink))
+    if session.is_race:
+        layers += _racers_lines(session, ends, on_paper)
+    else:
+        layers.append(Path(ends, predict(ends, *line), ink))
     layers += _markers(session, asked)
 
     notes = _where_the_line_went(line, x_range, y_range, ink)
@@ -61,13 +65,26 @@ def _usual_title(session: Session) -> str:
     return "Fit"
 
 
-def _is_fitting_by_hand(session: Session) -> bool:
-    return session.guess is not None and session.step == 0
+def _ink_of_line(session: Session) -> Ink:
+    if session.is_race:
+        return racer_ink(session.runs.index(session.run))
+    return Ink.BAD if session.phase.is_unstable and not session.hides_answer else Ink.LINE
+
+
+def _racers_lines(session: Session, ends: Floats, on_paper: bool) -> list[Path]:
+    """Each with its colour and number. On the screen, the standings say which is which."""
+    lines = []
+    for run, racer in zip(session.runs, racers(session), strict=True):
+        heights = predict(ends, racer.curve.slope[-1], racer.curve.intercept[-1])
+        label = racer.label if on_paper else ""
+        is_followed = run is session.run
+        lines.append(Path(ends, heights, racer.ink, label, head=racer.head, is_main=is_followed))
+    return lines
 
 
 def _lines_to_compare(session: Session, ends: Floats, y_range: Range) -> list[Layer]:
     """Dashed: the line that descent is making for, and any that the user fitted by hand."""
-    if _is_fitting_by_hand(session):
+    if session.is_fitting_by_hand:
         return []
 
     def dashed(line: Pair, ink: Ink, label: str) -> Path:
@@ -121,13 +138,18 @@ def _y_range(session: Session, x: Floats) -> Range:
     high = max(data.y_range[1], exact.max())
     span = high - low or data.spread_y
 
-    curve = curve_of(session.run, session.step)
-    recent = recent_part(curve)
     at_first = predict(x, *session.recipe.start)
-    lately = np.outer(x, curve.slope[recent]) + curve.intercept[recent]
+    lately = np.hstack([_recent_heights(session, run, x) for run in session.runs])
     below = _room(low - at_first.min(), low - lately.min(), span)
     above = _room(at_first.max() - high, lately.max() - high, span)
     return padded(float(low - below), float(high + above), 0.05)
+
+
+def _recent_heights(session: Session, run: Run, x: Floats) -> Floats:
+    """Of the run's latest lines, with a row for each x."""
+    curve = curve_of(run, session.step_of(run))
+    recent = recent_part(curve)
+    return np.outer(x, curve.slope[recent]) + curve.intercept[recent]
 
 
 def _room(needed_at_first: float, needed_lately: float, span: float) -> float:

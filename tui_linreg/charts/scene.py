@@ -170,3 +170,4 @@ class Chart:
     notes: tuple[Note, ...] = ()
     has_equal_axes: bool = False
     glyph: str = "━"  # of what the headline speaks of
+    closer_look: "Chart | None" = None  # the same run, on a scale that shows what this one hides

@@ -7,7 +7,7 @@ from ..session.curves import Curve, curve_of
 from ..session.session import Session
 from .scene import Ink, racer_ink
 
-_PAST_RUN_LETTERS = "abc"
+_PAST_RUN_LETTERS = "PQR"  # which no notation uses for a parameter
 _RECENT_FROM = 0.7  # of the way through a run
 _FEWEST_RECENT_STEPS = 3
 
@@ -27,8 +27,10 @@ def all_series(session: Session) -> list[Series]:
         Series(trace.curve, Ink.MUTED, letter, trace.label, trace.outcome)
         for letter, trace in zip(_PAST_RUN_LETTERS, session.traces, strict=False)
     ]
+    if session.is_fitting_by_hand:  # they would lead the eye to the answer
+        past_runs = []
     if session.is_race:
-        return past_runs + _racers(session)
+        return past_runs + racers(session)
     return past_runs + _single_run(session)
 
 
@@ -39,7 +41,7 @@ def recent_part(curve: Curve) -> slice:
     return slice(int(curve.steps.searchsorted(first_step)), None)
 
 
-def _racers(session: Session) -> list[Series]:
+def racers(session: Session) -> list[Series]:
     series = []
     for index, racer in enumerate(session.runs):
         step = session.step_of(racer)

@@ -95,10 +95,11 @@ def _slice(session: Session, moving: int, fixed: int) -> Chart:
 
     symbol = session.recipe.cost_function.symbol
     name = session.names[moving]
+    y_label = f"{symbol} at {session.names[fixed]} = {brief(step.line[fixed], 5)}"
     return Chart(
         title=f"Slices · {symbol} against {name}",
         x=Scale(x_range, name),
-        y=Scale(y_range, f"{symbol} at {session.names[fixed]} = {brief(step.line[fixed], 5)}"),
+        y=Scale(y_range, y_label, is_anchored=True),  # or spare room could take it below zero
         layers=layers,
         headlines=(
             f"slope ∂{symbol}/∂{name} = {brief(gradient, 5)}",
@@ -132,4 +133,5 @@ def _ranges(parabola: _Parabola, vertex: float, reach: float) -> tuple[Range, Ra
     lowest = float(parabola.cost(np.array([vertex]))[0])
     bottom = floor(min(lowest / upward_jump, HUGE)) * upward_jump
     top = bottom + upward_jump + rise
-    return padded(centre - reach, centre + reach, 0.06), padded(bottom, top, 0.04)
+    low, high = padded(bottom, top, 0.04)
+    return padded(centre - reach, centre + reach, 0.06), (max(low, 0.0), high)

@@ -8,7 +8,7 @@ from ..descent import Floats, Value
 from ..engine.endings import Status
 from ..engine.moments import Bowl
 from ..engine.walk import Pair
-from ..formatting import brief
+from ..formatting import brief, rounded
 from ..session.curves import EVERY_STEP_UNTIL
 from ..session.session import Session
 from .scene import CONTOUR_COUNT, Arrow, Chart, Contours, Ink, Layer, Markers, Note, Path, Scale
@@ -17,19 +17,25 @@ from .surface_view import SurfaceView, surface_view
 
 _ANGLES = np.linspace(0, 2 * np.pi, 121)
 _OUTERMOST_RING = 1.9  # times the view's radius, so that the rings fill its corners
+_OUTERMOST_ON_EQUAL_AXES = 2.8  # they leave room at the sides, which the rings should fill too
 _RING_SPACING = 1.15  # a power; above 1, the inner rings are closer together
 _HIGHEST_LEVEL = 1e153  # its square is still a float
-_SQUARE_ENOUGH = 0.6, 1.7  # a view's width over its height; equal axes would squash any other
+_RING_LEEWAY = 0.12  # of a ring's cost above the lowest; with more, neighbours could change places
+_MOST_DIGITS = 17  # of a float
 
 
-def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
-    """`view`, if given, overrides the user's choice."""
+def surface_chart(
+    session: Session, on_paper: bool = False, is_tall: bool = False, usual_view: str = "follow"
+) -> list[Chart]:
+    """`usual_view` applies unless the user has chosen one."""
     problem = session.phase.problem
     runs = all_series(session)
-    shown = surface_view(session, runs, view or session.display.surface)
+    choice = session.display.surface or usual_view
+    shown = surface_view(session, runs, choice, has_room=on_paper or is_tall)
+    in_detail = on_paper or session.display.pane == "surface"
 
     layers: list[Layer] = [_contours(problem.surface, shown)]
-    if not session.hides_answer:
+    if not (session.hides_answer or session.is_fitting_by_hand):
         best_m, best_b = problem.minimum
         layers.append(Markers.at(best_m, shown.y_of(best_m, best_b), "✚", Ink.GOOD, "minimum"))
     notes: list[Note] = []
@@ -39,43 +45,41 @@ def surface_chart(session: Session, view: str | None = None) -> list[Chart]:
         if series.is_live and not shown.holds(m[-1], shown.y_of(m[-1], b[-1])):
             notes.append(_where_it_went(series, (m[-1], b[-1]), session.names))
     if session.ending.status is not Status.CONVERGED and not session.is_race:
-        layers += _arrows(session, shown)
+        layers += _arrows(session, shown, in_detail)
 
     m_name, b_name = session.names
-    y_label = f"{b_name} + {m_name}·mean(x)" if shown.shear else b_name
+    y_label = f"{b_name} + {m_name}·mean(x)" if shown.shear else f"intercept {b_name}"
+    numbers = f"numbers give the {session.recipe.cost_function.symbol}"
     chart = Chart(
-        title=_title(shown),
-        x=Scale(shown.x, m_name),
+        title=_title(shown, in_detail),
+        x=Scale(shown.x, f"slope {m_name}"),
         y=Scale(shown.y, y_label),
         layers=layers,
+        headlines=(f"each spot is a line; {numbers}", numbers),
+        ink=Ink.TEXT,
         notes=tuple(notes),
-        has_equal_axes=_suits_equal_axes(shown),
+        has_equal_axes=shown.has_equal_axes,
+        glyph="",
     )
     return [chart]
 
 
 def line_at(session: Session, x: float, y: float) -> Pair:
     """The slope and intercept that a place on the chart stands for."""
-    shown = surface_view(session, all_series(session), session.display.surface)
+    shown = surface_view(session, all_series(session), session.display.surface or "follow")
     return session.phase.problem.scaling.to_line(x, shown.b_of(x, y))
 
 
-def _suits_equal_axes(view: SurfaceView) -> bool:
-    """Only on equal axes does a gradient cross the contours at right angles."""
-    width = view.x[1] - view.x[0]
-    height = view.y[1] - view.y[0]
-    narrowest, widest = _SQUARE_ENOUGH
-    return narrowest < width / height < widest and not view.shear
-
-
-def _title(view: SurfaceView) -> str:
+def _title(view: SurfaceView, in_detail: bool) -> str:
     parts = ["Cost surface"]
     if view.is_close_up:
         parts.append("close-up")
     if view.shear:
         parts.append("straightened")
-    if not _suits_equal_axes(view):
+    if in_detail and not view.has_equal_axes:
         parts.append("unequal axes")
+    elif not (view.has_equal_axes or view.shear):
+        parts.append("stretched to fit")
     return " · ".join(parts)
 
 
@@ -108,14 +112,15 @@ def _where_it_went(series: Series, line: Pair, names: tuple[str, str]) -> Note:
     return f"{series.head} left for {m_name} {brief(m, 3)}, {b_name} {brief(b, 3)}", series.ink
 
 
-def _arrows(session: Session, view: SurfaceView) -> list[Arrow]:
+def _arrows(session: Session, view: SurfaceView, in_detail: bool) -> list[Arrow]:
     step = session.current
     at = step.at
 
     def arrow(m_move: float, b_move: float, ink: Ink, label: str) -> Arrow:
         return Arrow(at.m, view.y_of(at.m, at.b), m_move, view.y_of(m_move, b_move), ink, label)
 
-    arrows = [arrow(-at.m_gradient, -at.b_gradient, Ink.STRONG, "−gradient")]
+    downhill = "downhill (−gradient)" if in_detail else "downhill"
+    arrows = [arrow(-at.m_gradient, -at.b_gradient, Ink.STRONG, downhill)]
     if step.batch is not None:
         m_gradient, b_gradient = step.gradient
         arrows.append(arrow(-m_gradient, -b_gradient, Ink.OTHER, "batch's"))
@@ -141,32 +146,27 @@ def _contours(bowl: Bowl, view: SurfaceView) -> Contours:
         y_error = miss + (view.shear - bowl.mean_x) * m_error
         return best_m + m_error, view.y_of(best_m, best_b) + y_error
 
-    outermost = _OUTERMOST_RING * view.radius * sqrt(bowl.weight)
+    reach = _OUTERMOST_ON_EQUAL_AXES if view.has_equal_axes else _OUTERMOST_RING
+    outermost = reach * view.radius * sqrt(bowl.weight)
     levels, labels = _round_levels(outermost, bowl.lowest_cost)
     return Contours((bowl, view), levels, labels, level_at, ring, bowl.lowest_cost)
 
 
 def _round_levels(outermost: float, lowest: float) -> tuple[tuple[float, ...], tuple[str, ...]]:
     """Levels out to about this one whose costs are round numbers, and those costs as labels."""
-    # Near the bottom, costs differ only in their late digits, so label what they add to the lowest.
-    is_shallow = outermost * outermost < 10 * lowest
     levels, labels = [], []
     for number in range(1, CONTOUR_COUNT + 1):
         level = min(outermost * (number / CONTOUR_COUNT) ** _RING_SPACING, _HIGHEST_LEVEL)
-        if is_shallow:
-            excess = float(brief(level**2, 2))
-            labels.append(f"+{brief(excess)}")
-        else:
-            cost = _round_cost(level**2, lowest)
-            excess = max(cost - lowest, 0)
-            labels.append(brief(cost))
-        levels.append(sqrt(excess))
+        label = _round_cost(level**2, lowest)
+        labels.append(label)
+        levels.append(sqrt(max(float(label) - lowest, 0)))
     return tuple(levels), tuple(labels)
 
 
-def _round_cost(excess: float, lowest: float) -> float:
-    """To two digits or, if that would shrink the ring by much, to three."""
-    cost = float(brief(lowest + excess, 2))
-    if cost - lowest < excess / 1.3:
-        return float(brief(lowest + excess, 3))
-    return cost
+def _round_cost(excess: float, lowest: float) -> str:
+    """A cost about so far above the lowest. Near the bottom, that takes more digits."""
+    for digits in range(2, _MOST_DIGITS):
+        cost = rounded(lowest + excess, digits)
+        if abs(cost - lowest - excess) <= _RING_LEEWAY * excess:
+            break
+    return brief(cost, max(digits, 6))  # which writes 55000, and not 5.5e4

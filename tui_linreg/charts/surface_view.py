@@ -1,7 +1,7 @@
 """Which part of the cost surface to show, so that it reads as a bowl and the path is legible.
 
-The view is the box around one contour. That contour's radius is the square root of its MSE above
-the lowest, so it is measured in the units of y.
+The view is the box around one contour or, on equal axes, a square of the same area. That contour's
+radius is the square root of its MSE above the lowest, so it is measured in the units of y.
 """
 
 from math import hypot, sqrt
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..descent import Floats, Value
+from ..engine.curvature import Curvature
 from ..engine.dataset import Range
 from ..engine.problem import Problem
 from ..session.session import Session
@@ -18,6 +19,9 @@ from .axis import padded, zoomed
 from .series import Series, recent_part
 
 _THIN_VALLEY = 0.25  # x's spread over its mean, below which the contours are too thin to see
+# Condition numbers. On equal axes, a narrower valley would be a mere streak.
+_NARROWEST_LEGIBLE = 50
+_NARROWEST_WITH_ROOM = 200
 _SPARE = 1.1  # the view is so many times what it must hold
 _LARGEST_RADIUS = 1e150  # its square is still a float
 # These radii are multiples of y's spread.
@@ -38,6 +42,7 @@ class SurfaceView(NamedTuple):
     x: Range
     y: Range
     is_close_up: bool
+    has_equal_axes: bool  # only then does a gradient cross the contours at right angles
 
     def y_of(self, m: Value, b: Value) -> Value:
         return b + self.shear * m
@@ -51,7 +56,9 @@ class SurfaceView(NamedTuple):
         return (left <= m) & (m <= right) & (bottom <= y) & (y <= top)
 
 
-def surface_view(session: Session, all_series: list[Series], choice: str) -> SurfaceView:
+def surface_view(
+    session: Session, all_series: list[Series], choice: str, has_room: bool = False
+) -> SurfaceView:
     """`choice` is follow, whole or straightened."""
     problem = session.phase.problem
     bowl = problem.surface
@@ -62,6 +69,10 @@ def surface_view(session: Session, all_series: list[Series], choice: str) -> Sur
     # How far a contour of radius 1 reaches from the minimum.
     reach_across = 1 / spread_x
     reach_up = hypot(1, (bowl.mean_x - shear) / spread_x)
+    narrowest = _NARROWEST_WITH_ROOM if has_room else _NARROWEST_LEGIBLE
+    has_equal_axes = not shear and Curvature.of(bowl).condition_number <= narrowest
+    if has_equal_axes:
+        reach_across = reach_up = sqrt(reach_across * reach_up)
 
     def radius_to_hold(m: Value, b: Value) -> float:
         across = abs(m - best_m) / reach_across
@@ -83,6 +94,7 @@ def surface_view(session: Session, all_series: list[Series], choice: str) -> Sur
         x=padded(best_m - radius * reach_across, best_m + radius * reach_across, 0.02),
         y=padded(best_y - radius * reach_up, best_y + radius * reach_up, 0.02),
         is_close_up=radius < whole_radius,
+        has_equal_axes=has_equal_axes,
     )
 
 

@@ -9,7 +9,7 @@ from ..formatting import exact, quoted
 from ..settings import declared, finite, listed, one_of, positive, setting, switch, words
 
 NOTATIONS = {"mb": ("m", "b"), "wb": ("w", "b"), "theta": ("θ₁", "θ₀")}
-COST_SCALES = {"above-minimum": "log above the minimum", "linear": "linear", "log": "log"}
+COST_SCALES = ("above-minimum", "linear", "log")
 SURFACE_VIEWS = ("follow", "whole", "straightened")
 PANES = {  # in the order of their keys, from 1
     "fit": "fit",
@@ -69,15 +69,16 @@ class Display:
         None,
         "cost scale",
         "the cost chart's axis; above-minimum is the log of the cost minus its lowest",
-        choices=tuple(COST_SCALES),
+        choices=COST_SCALES,
         unset="auto",
     )
     residuals: bool = setting(False, "residuals", "join each point to the line", switch)
-    surface: str = setting(
-        "follow",
+    surface: str | None = setting(
+        None,
         "view of the surface",
         "follow the path in, keep the whole bowl, or level its valley",
         choices=SURFACE_VIEWS,
+        unset="auto",
         group="Screen",
     )
     pane: str | None = setting(

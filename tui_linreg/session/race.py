@@ -17,6 +17,7 @@ class Race:
         # Each run's number of steps in an epoch divides this, so each step takes whole ticks.
         self._ticks_per_epoch = lcm(*(_steps_per_epoch(run) for run in runs))
         self._favourite = max(runs, key=_expected_length) if varied else runs[0]
+        self._followed: Run | None = None  # the user's choice of the run to show
         self.select(step, runs[0])
 
     @classmethod
@@ -27,6 +28,15 @@ class Race:
     def by_epochs(self) -> bool:
         """Whether the runs' steps are of different sizes."""
         return len({_steps_per_epoch(run) for run in self.runs}) > 1
+
+    @property
+    def is_over(self) -> bool:
+        return all(self._end_of(run) <= self._clock for run in self.runs)
+
+    def follow(self, run: Run | None) -> None:
+        """Show this run, and stop the clock when it ends. With None, show one that is going."""
+        self._followed = run
+        self.choose_again()
 
     def step_of(self, run: Run) -> int:
         """Where a run is now: as far through the data as the one that is shown."""
@@ -47,7 +57,8 @@ class Race:
         clock = (self.step + count) * self._ticks_per_step(self.shown)
         for run in self.runs:
             run.advance(clock // self._ticks_per_step(run) - run.last_step)
-        last_to_end = max(self._end_of(run) for run in self.runs)
+        awaited = [self._followed] if self._followed else self.runs
+        last_to_end = max(self._clock, *(self._end_of(run) for run in awaited))
         self._set_clock(int(min(clock, last_to_end)))
 
     def choose_again(self) -> None:
@@ -56,15 +67,18 @@ class Race:
 
     def _set_clock(self, clock: int) -> None:
         self._clock = clock
-        going = [run for run in self.runs if self._end_of(run) > clock]
+        self.shown = self._followed or self._best_to_show()
+        self.step = self.step_of(self.shown)
+
+    def _best_to_show(self) -> Run:
+        going = [run for run in self.runs if self._end_of(run) > self._clock]
         if not going:
             last_end = max(self._end_of(run) for run in self.runs)
             going = [run for run in self.runs if self._end_of(run) == last_end]
         # Show the run with the finest steps, so that stepping misses nobody's.
         finest = min(self._ticks_per_step(run) for run in going)
         candidates = [run for run in going if self._ticks_per_step(run) == finest]
-        self.shown = self._favourite if self._favourite in candidates else candidates[0]
-        self.step = self.step_of(self.shown)
+        return self._favourite if self._favourite in candidates else candidates[0]
 
     def _ticks_per_step(self, run: Run) -> int:
         if len(self.runs) == 1:

@@ -11,7 +11,7 @@ from ..analysis.diagnosis import Diagnosis, diagnose, plain_outlook
 from ..analysis.forecast import Forecast
 from ..analysis.rates import recommended_in, recommended_rate
 from ..engine.dataset import Dataset
-from ..engine.endings import Ending
+from ..engine.endings import Ending, Status
 from ..engine.optimizers import optimizers_tuned_by
 from ..engine.phase import Phase
 from ..engine.recipe import Recipe
@@ -61,7 +61,7 @@ class Session:
 
     @property
     def run(self) -> Run:
-        """The one that the fit and the tables show."""
+        """The one that the tables follow."""
         return self._race.shown
 
     @property
@@ -87,6 +87,26 @@ class Session:
 
     def label_of(self, run: Run) -> str:
         return self._race.label_of(run)
+
+    def follow(self, run: Run) -> None:
+        """Make the tables follow this racer. A change that was waiting for another is dropped."""
+        self._race.follow(run)
+        self._pending = None
+
+    @property
+    def has_racers_going(self) -> bool:
+        """Which there may be even if the one that is followed has ended."""
+        return self.is_race and not self._race.is_over
+
+    def cost_scale(self, on_paper: bool = False) -> str:
+        """The user's choice or else, where it shows enough, the plain cost that courses plot."""
+        if self.display.cost_scale:
+            return self.display.cost_scale
+        # On a linear scale, racers cannot be told apart, and a divergence is one spike.
+        if self.is_race or self.run.status is Status.DIVERGED:
+            return "above-minimum"
+        # It also hides another method's jitter, which paper has room to show in an inset.
+        return "linear" if on_paper or self.phase.is_plain else "above-minimum"
 
     def options(self) -> dict[str, Any]:
         """The settings that start this session again, apart from defaults."""
@@ -148,6 +168,10 @@ class Session:
     @property
     def rewound(self) -> bool:
         return self.step < self.run.last_step
+
+    @property
+    def is_fitting_by_hand(self) -> bool:
+        return self.guess is not None and self.step == 0
 
     @property
     def will_branch(self) -> bool:
@@ -216,6 +240,8 @@ class Session:
                     limit = min(run.last_step + self._first_limit, MAX_STEPS)
                     run.branch(run.last_step, run.phase.recipe.but(max_iter=limit))
             self._race.choose_again()
+        if self.ending and self.has_racers_going:
+            self._race.follow(None)
         return not self.ending
 
     def renew_step_limit(self) -> None:

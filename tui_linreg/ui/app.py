@@ -1,12 +1,11 @@
 """The Textual app, which only composes the parts and hands work to them."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -21,7 +20,7 @@ from .controls import Controls
 from .dashboard import Dashboard
 from .files import Files
 from .jobs import Job, in_background
-from .keys import KEYS, Action, action_for
+from .keys import Action
 from .leaving import Leaving
 from .notices import WithoutControlCodes, show_error
 from .player import Player
@@ -30,15 +29,24 @@ from .theme import DARK, LIGHT
 from .watcher import Watcher
 
 if TYPE_CHECKING:
+    from textual.command import Provider
+
     from ..watching.outcome import Watched
 
 _VIEWERS_OWN = ("speed", "plain")  # settings that outlast a change of data
 _WITHOUT_CONTROL_CODES = WithoutControlCodes()
 
 
+def _palette_commands() -> type["Provider"]:
+    from .palette import Commands
+
+    return Commands
+
+
 class LinregApp(AppWithBacklog):
     TITLE = "tui-linreg"
     CSS_PATH = "app.tcss"
+    COMMANDS: ClassVar = {_palette_commands}
     ALLOW_SELECT = False  # Textual crashes if a selection begins on a dialog that is closing
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
@@ -83,11 +91,6 @@ class LinregApp(AppWithBacklog):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), _WITHOUT_CONTROL_CODES]
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if self.controls and screen is self.dashboard:
-            yield from _commands_of(self.controls)
-        yield SystemCommand("Theme", "Choose from all the themes", self.action_change_theme)
 
     def on_mount(self) -> None:
         future = self._first_job.future
@@ -163,17 +166,6 @@ class LinregApp(AppWithBacklog):
             self.exit()
         elif error:
             show_error(self, error)
-
-
-def _commands_of(controls: Controls) -> Iterable[SystemCommand]:
-    """For the palette: every key that works in this mode, and every setting."""
-    for key in KEYS:
-        if key.mode in (None, controls.player.mode):
-            hint = f"Key: {key.label}" if key.label else "It has no key"
-            yield SystemCommand(key.description, hint, partial(controls.act, key.action))
-    for setting in controls.tuning.settings.values():
-        change = partial(controls.act, action_for(setting))
-        yield SystemCommand(f"Set the {setting.label}", setting.help, change)
 
 
 def _carry_viewers_settings(old: Player, request: Request, session: Session) -> None:

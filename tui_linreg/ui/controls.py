@@ -18,7 +18,7 @@ from .dashboard import Dashboard
 from .exports import Exports
 from .files import Files
 from .hands import Hands
-from .keys import Action
+from .keys import Action, do, label_of
 from .notices import show_error
 from .player import Player
 from .prompts import Prompts
@@ -132,6 +132,15 @@ class Controls:
         else:
             self.player.restart(Session.start_alone)
 
+    def follow_racer(self, number: int) -> None:
+        self.session.follow(self.session.runs[number])
+
+    def follow_next_racer(self) -> None:
+        runs = self.session.runs
+        if len(runs) == 1:
+            raise InputError(f"There is no race. {label_of(do('toggle_race'))} starts one.")
+        self.follow_racer((runs.index(self.session.run) + 1) % len(runs))
+
     # The view
 
     def maximize(self, pane: str) -> None:
@@ -143,6 +152,9 @@ class Controls:
             self.player.slow_change = None
         elif not self.hands.let_go():
             self.session.show(pane=None)
+
+    def choose_theme(self) -> None:
+        self._app.action_change_theme()
 
     def toggle_theme(self) -> None:
         self._app.theme = LIGHT.name if self._app.current_theme.dark else DARK.name

@@ -1,8 +1,6 @@
 """Dialogs. They are imported on first use, which keeps their widgets out of the launch."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -16,7 +14,6 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from ..errors import InputError
-from ..session.loading import expand_home
 from .jobs import Job
 from .notices import progress_bar
 
@@ -64,12 +61,13 @@ class Prompt(Dialog[str]):
         value: str,
         apply: Callable[[str], object],
         suggester: Suggester | None = None,
+        *below: Widget,
     ) -> None:
         self._apply = apply
         self._hint = Static(hint, markup=False, id="hint")
         field = Input(value, compact=True, suggester=suggester)
         field.cursor_blink = False  # a blink would redraw an idle screen
-        super().__init__(title, field, self._hint)
+        super().__init__(title, field, self._hint, *below)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if self.app.screen is not self:
@@ -132,18 +130,3 @@ class Busy(Dialog[bool]):
         self._bar.update(progress_bar(self._job.share, self._BAR_WIDTH), layout=False)
         if self._job.future.done():
             self.close(True)
-
-
-class PathSuggester(Suggester):
-    def __init__(self) -> None:
-        super().__init__(use_cache=False, case_sensitive=True)
-
-    async def get_suggestion(self, value: str) -> str | None:
-        start = os.path.basename(value)  # noqa: PTH119  (Path would drop a closing slash)
-        folder = value.removesuffix(start)
-        try:
-            names = [path.name for path in Path(expand_home(folder)).iterdir()]
-        except (OSError, ValueError):
-            return None
-        found = [name for name in names if start and name.startswith(start) and name.isprintable()]
-        return folder + min(found) if found else None

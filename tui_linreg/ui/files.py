@@ -47,24 +47,30 @@ class Files:
         self._begin(partial(self._load, request, job))
 
     async def ask_file(self) -> None:
-        from .dialogs import PathSuggester, Prompt
+        from .file_dialog import FileDialog
 
         def check(text: str) -> None:
             if not text and not isinstance(self._request.source, Source):
                 raise InputError("These values have no other columns. Type the path of a file.")
 
         hint = (
-            "Type or drop a data file, a lesson or a folder of them; → completes it. "
+            "Choose, type or drop a data file, a lesson or a folder of them. "
             "Leave it empty to choose other columns."
         )
-        prompt = Prompt("Open", hint, "", check, PathSuggester())
-        await self._app.push_screen(prompt, self._open_typed)
+        await self._app.push_screen(FileDialog(hint, check), self._open_typed)
 
     def ask_lesson(self) -> None:
         self._begin(self._choose_lesson)
 
     def start_course(self) -> None:
         self._begin(partial(self._load_lesson, partial(self._course.request, 0)))
+
+    def open_lesson(self, number: int) -> None:
+        self._begin(partial(self._load_lesson, partial(self._course.request, number)))
+
+    def lesson_titles(self) -> dict[str, str]:
+        """By the names of their files. It reads them all, so call it in a job."""
+        return {path.name: _title(path) for path in self._course.paths}
 
     def next_lesson(self) -> None:
         self._begin(self._load_next_lesson)
@@ -136,7 +142,7 @@ class Files:
     async def _choose_lesson(self) -> None:
         from .dialogs import Menu
 
-        titles = await self._read(lambda: [_title(path) for path in self._course.paths])
+        titles = await self._read(lambda: list(self.lesson_titles().values()))
         if titles is None:
             return
         items = [f"{number:>2}  {title}" for number, title in enumerate(titles, 1)]

@@ -24,8 +24,8 @@ class Hands:
             return
         if mode is Mode.POINTS:
             self.choose_next(1)
-        else:
-            self.nudge_line(0, 0)
+        else:  # the line that descent has reached would be the answer
+            self._player.fit_by_hand(*self._session.recipe.start)
         self._player.mode = mode
         if self._session.display.pane != "fit":
             self._session.show(pane=None)

@@ -1,4 +1,4 @@
-"""The help dialog: the ten keys that matter and the algorithm in brief, and then all the keys."""
+"""The help dialog: the idea, its formulas and the ten keys that matter, and then all the keys."""
 
 from itertools import zip_longest
 from typing import ClassVar, NamedTuple
@@ -17,29 +17,34 @@ class HelpEntry(NamedTuple):
     actions: list[Action]
 
 
-_ALGORITHM = """\
-The line is ŷ = {m}x + {b}, and its cost is MSE = (1/n) Σ(y − ŷ)². Each step
-moves {m} and {b} against the gradient, by the learning rate α:
-   {m} ← {m} − α·∂MSE/∂{m}        ∂MSE/∂{m} = −(2/n) Σ(y − ŷ)·x
-   {b} ← {b} − α·∂MSE/∂{b}        ∂MSE/∂{b} = −(2/n) Σ(y − ŷ)
-Too small an α crawls. Too large an α overshoots, and the run diverges.
+_IDEA = """\
+A line misses each point by some error. The average squared error is the \
+line's cost. Gradient descent finds which way the cost slopes (the gradient), \
+moves {m} and {b} a little downhill, and repeats. The learning rate α sets how \
+far: too small and it crawls, too large and it overshoots.
+"""
+_FORMULAS = """\
+  The line   ŷ = {m}x + {b}
+  Its cost   MSE = (1/n) Σ(y − ŷ)²
+  Gradient   {m_gradient:<32}∂MSE/∂{b} = −(2/n) Σ(y − ŷ)
+  One step   {m_step:<32}{b} ← {b} − α·∂MSE/∂{b}
 """
 _FIRST_KEYS = (
+    HelpEntry("The course, which starts from y = mx + b", [do("files.ask_lesson")]),
     HelpEntry("Pause or resume", [do("toggle_play")]),
     HelpEntry("Step back, or take one step", [do("step_back"), do("player.step")]),
     HelpEntry("Lower or raise α", [do("change_rate", False), do("change_rate", True)]),
     HelpEntry("Restart", [do("player.restart")]),
     HelpEntry("Show each pane in turn, or choose one by its number", [do("cycle", "pane")]),
-    HelpEntry("All the settings: optimizer, batches, cost, labels…", [do("prompts.ask_settings")]),
     HelpEntry("Fit the line by hand, or just drag it", [do("hands.toggle_mode", Mode.LINE)]),
-    HelpEntry("Menu of lessons", [do("files.ask_lesson")]),
     HelpEntry("Open a file", [do("files.ask_file")]),
+    HelpEntry("Find anything by name: parabola, bowl, Adam…", [do("prompts.ask_command")]),
     HelpEntry("Quit and print the result", [do("quit")]),
 )
 _MOUSE = """\
-Ctrl+P finds any of these by name. With the mouse: drag the line or a point;
-double-click to add a point, and right-click to delete one; click a row, a
-value in the status line, the surface for a start, or the map for an α."""
+With the mouse: drag the line or a point; double-click to add a point, and
+right-click to delete one; click a row, a racer, a value in the status line,
+the surface for a start, or the map for an α."""
 _COLUMN_WIDTH = 37
 
 
@@ -67,7 +72,13 @@ class Help(Dialog[None]):
 
 
 def _first_page(slope: str, intercept: str) -> Content:
-    lines = [Content(_ALGORITHM.format(m=slope, b=intercept))]
+    formulas = _FORMULAS.format(
+        m=slope,
+        b=intercept,
+        m_gradient=f"∂MSE/∂{slope} = −(2/n) Σ(y − ŷ)·x",
+        m_step=f"{slope} ← {slope} − α·∂MSE/∂{slope}",
+    )
+    lines = [Content(_IDEA.format(m=slope, b=intercept)), Content.styled(formulas, "$primary")]
     for entry in _FIRST_KEYS:
         labels = " ".join(label_of(action) for action in entry.actions)
         lines.append(_row(labels, entry.text))

@@ -149,6 +149,8 @@ class Player:
             due = self._metronome.next_beat if self.playing else inf
             if due - now < _KEY_GAP / 2:
                 self._next_frame()
+                if self.slow_change:  # on a slow machine, frames would leave it no time at all
+                    self._work(until=now)
             elif due - now < 2 * _KEY_GAP:
                 continue  # too near the frame to begin anything
             elif not self._work(until=min(now + _WORKING_TIME, due - 2 * _KEY_GAP)):

@@ -74,6 +74,9 @@ class Prompts:
         sheet = SettingsSheet(self._tuning, self._player, self._act, self._dashboard.shown)
         await self._app.push_screen(sheet)
 
+    def ask_command(self) -> None:
+        self._app.action_command_palette()
+
     async def show_help(self) -> None:
         from .help import Help
 

@@ -43,6 +43,8 @@ class Tuning:
             return True  # so that a second z undoes the first, as it does once that is done
         if name in RUN_SETTINGS:
             return session.value_of(name)
+        if name == "cost_scale":
+            return session.cost_scale()
         return getattr(session.display, name)
 
     def text_of(self, name: str) -> str:
@@ -65,8 +67,8 @@ class Tuning:
             return [None, *(pane for pane in PANES if pane not in PROGRAM_PANES)]
         if name == "pane" and not self._session.has_a_run:
             return [None, *PROGRAM_PANES]
-        # On the screen, the automatic cost scale is just the first of its choices.
-        if setting.default is None and name != "cost_scale":
+        # On the screen, the automatic scale and view are just one of their choices.
+        if setting.default is None and name not in ("cost_scale", "surface"):
             return [None, *setting.choices]
         return list(setting.choices)
 

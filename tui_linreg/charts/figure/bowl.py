@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..scene import Chart, Contours, Path
-from .style import COLOURS, dashes_of, label_of
+from ..scene import Chart, Contours, Markers, Path
+from .style import COLOURS, MARKER_OF_GLYPH, dashes_of, label_of
 
 _RINGS = 13
 _SPOKE_STRIDE = 3  # of a ring's places, every third is enough for the mesh
@@ -27,6 +27,9 @@ def draw_bowl(axes: Any, chart: Chart) -> None:
     )
     for path in paths:
         _draw_path(axes, path, rim_cost)
+    for layer in chart.layers:
+        if isinstance(layer, Markers):
+            _draw_markers(axes, layer, contours)
 
     axes.set(title="Cost bowl", xlabel=chart.x.label, ylabel=chart.y.label)
     axes.set_zlabel("cost", labelpad=10)
@@ -45,6 +48,21 @@ def _rim_level(contours: Contours, paths: list[Path]) -> float:
     lowest_rim = contours.levels[3]
     highest_rim = 2 * contours.levels[-1]
     return min(max(1.05 * highest_start, lowest_rim), highest_rim)
+
+
+def _draw_markers(axes: Any, markers: Markers, contours: Contours) -> None:
+    costs = contours.lowest_cost + contours.level_at(markers.x, markers.y) ** 2
+    axes.plot(
+        markers.x,
+        markers.y,
+        costs,
+        MARKER_OF_GLYPH[markers.glyph],
+        color=COLOURS[markers.ink],
+        markeredgecolor="white",
+        markersize=9,
+        label=markers.label,
+        zorder=4,
+    )
 
 
 def _draw_path(axes: Any, path: Path, rim_cost: float) -> None:

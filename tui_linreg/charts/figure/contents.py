@@ -1,6 +1,6 @@
 """What goes on a figure. The app takes this at once, and can draw it later as the run goes on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.endings import Status
 from ...session.foresight import Thought
@@ -24,7 +24,7 @@ def contents_of(session: Session, names: list[str], as_on_screen: bool = False) 
         _finish_the_sweep(session)
     subplots = []
     for name in names:
-        choices = {} if as_on_screen else _choices_for_paper(name, session)
+        choices = _choices(name, as_on_screen)
         subplots += [Subplot(name, chart) for chart in describe(name, session, **choices)]
     return FigureContents(subplots, _remark(session))
 
@@ -34,13 +34,12 @@ def _finish_the_sweep(session: Session) -> None:
         pass
 
 
-def _choices_for_paper(name: str, session: Session) -> dict[str, str]:
-    """Unless told otherwise, paper shows the whole path, and the plain cost that courses plot."""
-    if name in ("surface", "bowl") and session.display.surface == "follow":
-        return {"view": "whole"}
-    # On a linear scale, racers cannot be told apart, and a divergence is one spike.
-    if name == "cost" and not session.is_race and session.run.status is not Status.DIVERGED:
-        return {"usual_scale": "linear"}
+def _choices(name: str, as_on_screen: bool) -> dict[str, Any]:
+    """Unless told otherwise, paper shows the whole path."""
+    if name in ("surface", "bowl"):
+        return {"on_paper": True, "usual_view": "follow" if as_on_screen else "whole"}
+    if name in ("fit", "cost"):
+        return {"on_paper": True}
     return {}
 
 

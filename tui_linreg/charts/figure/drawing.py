@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ...formatting import quoted
 from ..axis import padded, power_label
-from ..scene import Cloud, Scale
+from ..scene import Chart, Cloud, Scale
 from .bowl import draw_bowl
 from .contents import FigureContents, Subplot
 from .layers import draw_layers
@@ -21,6 +21,12 @@ from .style import COLOURS, letters_without_a_font, our_style
 
 _SUBPLOT_WIDTH, _SUBPLOT_HEIGHT = 5.6, 4.3  # inches
 _FILE_DPI, _NOTEBOOK_DPI = 160, 100
+_INSET = (
+    0.38,
+    0.22,
+    0.58,
+    0.46,
+)  # left, bottom, width and height: the corner that an L leaves
 
 
 class ChartFigure(Figure):
@@ -88,13 +94,10 @@ def _empty_figure(rows: int, columns: int, is_frame: bool) -> ChartFigure:
 
 def _draw_subplot(axes: Any, subplot: Subplot, remark: str) -> None:
     name, chart = subplot
-    axes.set_xlim(padded(*chart.x.limits, 0.02))
-    axes.set_ylim(padded(*chart.y.limits, 0.02))
+    _set_axes(axes, chart)
     is_by_step = name == "cost" and chart.x.label == "step"
     axes.set_xlabel("iteration" if is_by_step else chart.x.label)
     axes.set_ylabel(chart.y.label)
-    _set_ticks(axes.xaxis, chart.x)
-    _set_ticks(axes.yaxis, chart.y)
     if chart.has_equal_axes:
         axes.set_aspect("equal")
     if name != "surface":
@@ -104,9 +107,25 @@ def _draw_subplot(axes: Any, subplot: Subplot, remark: str) -> None:
         axes.set_title(f"{chart.title} ({remark})", fontsize=11)
         draw_layers(axes, chart.layers, main_label=chart.headlines[0])
     else:
-        title = chart.title.removesuffix(" · linear").removeprefix("Slices · ")
-        axes.set_title(title, fontsize=11)
+        axes.set_title(chart.title.removeprefix("Slices · "), fontsize=11)
         draw_layers(axes, chart.layers)
+    if chart.closer_look:
+        _draw_inset(axes.inset_axes(_INSET), chart.closer_look)
+
+
+def _draw_inset(axes: Any, chart: Chart) -> None:
+    _set_axes(axes, chart)
+    axes.set_title(f"A closer look: {chart.y.label}, log scale", fontsize=8.5)
+    axes.tick_params(labelsize=8)
+    draw_layers(axes, chart.layers)
+
+
+def _set_axes(axes: Any, chart: Chart) -> None:
+    axes.set_xlim(padded(*chart.x.limits, 0.02))
+    bottom, top = padded(*chart.y.limits, 0.02)
+    axes.set_ylim(chart.y.limits[0] if chart.y.is_anchored else bottom, top)
+    _set_ticks(axes.xaxis, chart.x)
+    _set_ticks(axes.yaxis, chart.y)
 
 
 def _set_ticks(axis: Any, scale: Scale) -> None:
@@ -120,8 +139,8 @@ def _add_legend(axes: Any, subplot: Subplot, is_frame: bool) -> None:
     """The headline and the notes join it, as entries with no symbol."""
     name, chart = subplot
     notes = list(chart.notes)
-    if chart.headlines and name != "fit":  # the fit's headline is the label of its line
-        notes.insert(0, (chart.headlines[0], chart.ink))
+    if chart.headlines and name not in ("fit", "bowl"):  # the fit's is the label of its line
+        notes.insert(0, (chart.headlines[-1 if name == "surface" else 0], chart.ink))
     handles, labels = axes.get_legend_handles_labels()
     for text, ink in notes:
         handles += axes.plot([], [], " ", color=COLOURS[ink])
@@ -138,6 +157,6 @@ def _legend_place(subplot: Subplot, is_frame: bool) -> str:
             return "upper left" if layer.data.bowl.best_slope > 0 else "upper right"
     if subplot.name == "bowl":
         return "upper left"
-    if subplot.name == "surface" or is_frame:
+    if subplot.name == "surface" or subplot.chart.closer_look or is_frame:
         return "upper right"
     return "best"

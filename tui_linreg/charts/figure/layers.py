@@ -1,6 +1,6 @@
 """Each kind of layer, drawn on Matplotlib's axes."""
 
-from math import hypot, isfinite
+from math import dist, hypot, isfinite
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ _CONTOUR_SAMPLES = 160  # each way
 _FARTHEST = 1000  # views away; Matplotlib may fail on a line that goes farther
 _LONG_PATH = 100  # places; a longer one on the surface is drawn thinner
 _ARROW_LENGTH = 0.12  # of the view
+_LETTER_SIZE = 0.045  # of the view, with its circle
 _ARROW_DASHES = {Ink.OTHER: ":", Ink.BAD: "--"}
 
 
@@ -48,7 +49,8 @@ def draw_layers(axes: Any, layers: list[Layer], main_label: str = "") -> None:
             case Residuals():
                 _residuals(axes, layer)
             case Path() if layer.is_main and main_label:
-                _path(axes, layer, main_label)
+                name = label_of(layer)
+                _path(axes, layer, f"{name}, {main_label}" if name else main_label)
             case Path():
                 _path(axes, layer, label_of(layer))
             case Markers():
@@ -59,6 +61,7 @@ def draw_layers(axes: Any, layers: list[Layer], main_label: str = "") -> None:
                 _reference_line(axes, layer)
             case Zone():
                 _zone(axes, layer)
+    _letters(axes, [layer for layer in layers if isinstance(layer, Path) and layer.is_lettered])
 
 
 def _points(axes: Any, data: Dataset) -> None:
@@ -102,20 +105,26 @@ def _path(axes: Any, path: Path, label: str) -> None:
     if path.marked_steps:
         steps = _visible(axes, path.x[: path.marked_steps], path.y[: path.marked_steps])
         axes.plot(*steps, "o", color=colour, markersize=3, zorder=3)
-    if path.is_lettered:
-        _letter(axes, path)
-    elif path.head:
+    if path.head and not path.is_lettered:
         end = _visible(axes, path.x[-1:], path.y[-1:])
         axes.plot(*end, MARKER_OF_GLYPH[path.head], color=colour, markersize=6, zorder=6)
 
 
-def _letter(axes: Any, path: Path) -> None:
-    place = last_in_view(*_to_shares(axes, path.x, path.y))
-    if place is None:
-        return
-    x, y = _to_values(axes, *place)
-    circle = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": COLOURS[path.ink]}
-    axes.text(x, y, path.head, bbox=circle, ha="center", va="center", fontsize=8, zorder=6)
+def _letters(axes: Any, paths: list[Path]) -> None:
+    """At the end of each path. Those that end together stand in a row, towards the middle."""
+    taken: list[tuple[float, float]] = []
+    for path in reversed(paths):
+        place = last_in_view(*_to_shares(axes, path.x, path.y))
+        if place is None:
+            continue
+        across, up = place
+        sideways = -_LETTER_SIZE if across > 1 / 2 else _LETTER_SIZE
+        while any(dist((across, up), other) < 0.99 * _LETTER_SIZE for other in taken):
+            across += sideways
+        taken.append((across, up))
+        x, y = _to_values(axes, across, up)
+        circle = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": COLOURS[path.ink]}
+        axes.text(x, y, path.head, bbox=circle, ha="center", va="center", fontsize=8, zorder=6)
 
 
 def _markers(axes: Any, markers: Markers) -> None:

@@ -52,7 +52,7 @@ def draw(charts: list[Chart], width: int, height: int, look: Look) -> Drawing:
     """One chart, or a pair."""
     with np.errstate(all="ignore"):  # a diverging run overflows, and is clipped
         if len(charts) == 1:
-            return _single(charts[0], width, height, look)
+            return _with_closer_look(charts[0], width, height, look)
         first, second = charts
         # Charts with the same x go one above the other, so that they can be read together.
         if width >= _WIDE_ENOUGH_FOR_TWO and first.x != second.x:
@@ -68,6 +68,14 @@ def unboxed_lines(picture: Picture, width: int) -> list[Line]:
     room = max(0, width - width_of(picture.legend))
     x_label = ((shortened(picture.footer, room), Ink.MUTED),)
     return [*picture.lines, (*picture.legend, *spread(("", Ink.MUTED), x_label, room))]
+
+
+def _with_closer_look(chart: Chart, width: int, height: int, look: Look) -> Drawing:
+    """Beside it, if it has one and there is room."""
+    if chart.closer_look is None or width < _WIDE_ENOUGH_FOR_TWO:
+        return _single(chart, width, height, look)
+    lines, areas = _side_by_side(chart, chart.closer_look, width, height, look)
+    return Picture(f"{chart.title}, and a closer look on a log scale", lines), areas
 
 
 def _side_by_side(
@@ -137,7 +145,7 @@ def _top_line(chart: Chart, width: int, plain: bool) -> Line:
 
 def _headline(chart: Chart, width: int, plain: bool) -> str:
     """The fullest one that leaves room for the y label. A number is shown whole or not at all."""
-    texts = [plain_text(f"{chart.glyph} {text}", plain) for text in chart.headlines]
+    texts = [plain_text(f"{chart.glyph} {text}".lstrip(), plain) for text in chart.headlines]
     room = width - min(cell_len(chart.y.label) + 2, width // 2)
     for text in texts:
         if cell_len(text) <= room:

@@ -1,5 +1,6 @@
 """A chart's layers, drawn on a canvas in three passes: lines, then glyphs, then words."""
 
+from collections import defaultdict
 from math import atan2, hypot, isfinite, pi
 
 import numpy as np
@@ -24,6 +25,7 @@ from .shading import draw_contours, label_contours
 
 _ARROWHEADS = "→↗↑↖←↙↓↘"
 _ARROW_LENGTH = 6  # columns
+_LETTER_SPACING = 2  # columns, which leaves one for a comma
 _ROOM_FOR_A_STEP = 2.5  # columns; dots for steps that are closer would only thicken the line
 _SPARE_WORK = 8000  # dots, or half a frame of plotext's time, for a chart's lines to share
 
@@ -35,12 +37,14 @@ def draw_layers(canvas: Canvas, layers: list[Layer], can_shade: bool) -> None:
         canvas.spare_work = _SPARE_WORK / max(1, len(paths))
 
     # Later racers tend to have the larger α, and their zig-zags would hide the rest.
-    racers = [layer for layer in layers if _is_racer(layer)]
+    racers = [layer for layer in reversed(layers) if isinstance(layer, Path) and layer.is_racer]
+    racers.sort(key=lambda racer: racer.is_main)  # on the fit, the one that is followed goes on top
     others = [layer for layer in layers if not _is_racer(layer)]
-    for layer in [*others, *reversed(racers)]:
+    for layer in [*others, *racers]:
         _draw_lines(canvas, layer, can_shade)
     for layer in layers:
         _draw_glyphs(canvas, layer)
+    _draw_letters(canvas, layers)
     for layer in layers:
         _draw_words(canvas, layer)
 
@@ -92,9 +96,7 @@ def _draw_glyphs(canvas: Canvas, layer: Layer) -> None:
             across, up = canvas.place(layer.x, layer.y)
             for x, y in zip(across.tolist(), up.tolist(), strict=True):
                 canvas.mark(canvas.cell_of(x, y), layer.glyph, layer.ink)
-        case Path() if layer.is_lettered:
-            _letter(canvas, layer)
-        case Path() if layer.head:
+        case Path() if layer.head and not layer.is_lettered:
             end = canvas.place(float(layer.x[-1]), float(layer.y[-1]))
             canvas.mark(canvas.cell_of(*end), layer.head, layer.ink)
 
@@ -126,15 +128,32 @@ def _path(canvas: Canvas, path: Path) -> None:
         canvas.mark(canvas.cell_of(*place), "•", path.ink)
 
 
-def _letter(canvas: Canvas, path: Path) -> None:
-    place = last_in_view(*canvas.place(path.x, path.y))
-    cell = canvas.cell_of(*place) if place else None
-    if cell is None:
-        return
-    row, column = cell
-    while column > 0 and chr(canvas.glyphs[row, column]).isalnum():
-        column -= 1  # paths that end together have their letters side by side
-    canvas.mark((row, column), path.head, path.ink)
+def _draw_letters(canvas: Canvas, layers: list[Layer]) -> None:
+    """At the end of each path that has one. Those that end together make a list: 1,2,3."""
+    ends_by_row: dict[int, list[tuple[int, str, Ink]]] = defaultdict(list)
+    for layer in layers:
+        if isinstance(layer, Path) and layer.is_lettered:
+            place = last_in_view(*canvas.place(layer.x, layer.y))
+            if place and (cell := canvas.cell_of(*place)):
+                row, column = cell
+                ends_by_row[row].append((column, layer.head, layer.ink))
+
+    for row, ends in ends_by_row.items():
+        ends.sort()
+        columns = _spaced_out([column for column, _, _ in ends])
+        for column, (_, letter, ink) in zip(columns, ends, strict=True):
+            if column < canvas.columns:
+                canvas.mark((row, column), letter, ink)
+                if column - _LETTER_SPACING in columns:
+                    canvas.mark((row, column - 1), ",", Ink.MUTED)
+
+
+def _spaced_out(columns: list[int]) -> list[int]:
+    """Move each of these sorted columns left of the next, and then back from the left edge."""
+    spaced = list(columns)
+    for index in reversed(range(len(spaced) - 1)):
+        spaced[index] = min(spaced[index], spaced[index + 1] - _LETTER_SPACING)
+    return [max(column, index * _LETTER_SPACING) for index, column in enumerate(spaced)]
 
 
 def _arrow(canvas: Canvas, arrow: Arrow) -> None:

@@ -21,6 +21,7 @@ from ..player import Player
 from ..theme import palette_of
 from .base import Pane
 
+_TALL = 20  # rows, in which even a narrow valley can be read on equal axes
 _RIGHT_BUTTON = 3
 _GRAB_REACH = 1.8  # columns
 _FEW_TO_GRAB = 200  # points; among more, a drag means the line unless they are being edited
@@ -48,6 +49,9 @@ class ChartPane(Pane):
 
 
 class SurfacePane(ChartPane):
+    def charts(self, player: Player) -> list[Chart]:
+        return describe("surface", player.session, is_tall=self.inner_size.height >= _TALL)
+
     def on_click(self, event: Click) -> None:
         if self.player and (place := self.place_under(event)):
             self.ask(do("set", "start", line_at(self.player.session, *place)))

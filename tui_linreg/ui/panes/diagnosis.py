@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
+from textual.events import Click
+
 from ...analysis.advice import Advice, Remedy, plain_outcome
 from ...analysis.diagnosis import Behaviour, Diagnosis
 from ...analysis.figures import Fact, figures, rate_figures
 from ...analysis.wording import outcome
 from ...charts.scene import Ink, racer_ink
-from ...charts.terminal.picture import Line, Picture, Span, flow, paragraph
+from ...charts.terminal.picture import Line, Picture, Span, flow, paragraph, text_of
 from ...engine.endings import Ending, Status
 from ...engine.recipe import RUN_SETTINGS
 from ...engine.run import Run
@@ -29,6 +31,7 @@ _INKS = {
 # So many lines are kept even for a shorter text, so that what is around it holds still.
 _VERDICT_LINES = 3
 _BANNER_LINES = 2
+_ONLY_WHEN_MAXIMIZED = ("Condition number", "R²", "RMSE")  # which a beginner has not met
 _WIDE_FACTS = 2  # the last ones: the exact line, and the distance from it
 
 
@@ -46,6 +49,9 @@ class DiagnosisPane(Pane):
             lines = _in_full(session, text_width, height)
         return Picture("Diagnosis", [((" ", Ink.TEXT), *line) for line in lines])
 
+    def on_click(self, event: Click) -> None:
+        _follow_clicked_racer(self, event, in_detail=True)
+
 
 class VerdictPane(Banner):
     def __init__(self) -> None:
@@ -60,10 +66,20 @@ class VerdictPane(Banner):
     def draw(self, player: Player, width: int, height: int) -> Picture:
         session = player.session
         if session.is_race:
-            lines = flow(_standings(session, in_detail=False), width, "   ")
+            lines = flow(_standings(session, in_detail=False), width, "  ")
         else:
             lines = paragraph(*_verdict(session, session.diagnosis()), width=width)
         return Picture("", padded(lines, _BANNER_LINES))
+
+    def on_click(self, event: Click) -> None:
+        _follow_clicked_racer(self, event, in_detail=False)
+
+
+def _follow_clicked_racer(pane: Pane, event: Click, in_detail: bool) -> None:
+    if pane.player and pane.player.session.is_race:
+        for number, standing in enumerate(_standings(pane.player.session, in_detail)):
+            if pane.is_on_text(event, text_of(standing)):
+                pane.ask(do("follow_racer", number))
 
 
 def _in_full(session: Session, width: int, height: int) -> list[Line]:
@@ -75,6 +91,8 @@ def _in_full(session: Session, width: int, height: int) -> list[Line]:
         diagnosis = session.diagnosis()
         lines = paragraph(*_verdict(session, diagnosis), width=width)
         facts = figures(session.phase, session.current.at, diagnosis, session.display.names)
+    if session.display.pane != "diagnosis":
+        facts = [fact for fact in facts if fact.label not in _ONLY_WHEN_MAXIMIZED]
     lines = padded(lines, _VERDICT_LINES)
     if len(lines) + len(facts) // 2 + 1 < height:
         lines.append(BLANK)
@@ -134,7 +152,8 @@ def _how_to_follow(session: Session, advice: Advice) -> str:
         for name, value in changes.items()
     ]
     restart = f"With {' and '.join(settings)}" if settings else "From the start"
-    return f"{restart}, it {advice.promise}: choose “Follow the advice” after Ctrl+P."
+    palette = label_of(do("prompts.ask_command"))
+    return f"{restart}, it {advice.promise}: press “{palette}” and choose “Follow the advice”."
 
 
 def _would_arrive_from_here(session: Session, advice: Advice) -> bool:
@@ -145,10 +164,11 @@ def _would_arrive_from_here(session: Session, advice: Advice) -> bool:
 def _standings(session: Session, in_detail: bool) -> list[Line]:
     lines: list[Line] = []
     for number, racer in enumerate(session.runs):
-        name = f"{number + 1} {session.label_of(racer)}"
+        pointer = "▸" if racer is session.run else " "  # at the one that the tables follow
+        name = f"{pointer}{number + 1} {session.label_of(racer)}"
         state = _state_of(session, racer)
         if in_detail:
-            name = f"{name + _own_rate(session, racer):<22}"
+            name = f"{name + _own_rate(session, racer):<23}"
             state = f"{state:<24} {_cost_of(session, racer)}"
         lines.append(((f"{name} ", racer_ink(number)), (state, Ink.TEXT)))
     return lines
@@ -171,8 +191,7 @@ def _own_rate(session: Session, racer: Run) -> str:
 def _cost_of(session: Session, racer: Run) -> str:
     step = session.step_of(racer)
     symbol = racer.phase_at(step).recipe.cost_function.symbol
-    cost = f"{symbol} {brief(racer.position(step).cost)}"
-    return f"{cost}  ← shown" if racer is session.run else cost
+    return f"{symbol} {brief(racer.position(step).cost)}"
 
 
 def _in_columns(facts: list[Fact], width: int) -> list[Line]:

@@ -139,11 +139,14 @@ def _for_editing(player: Player) -> list[Hint]:
 
 def _for_the_run(player: Player) -> list[Hint]:
     session = player.session
+    is_over = session.ending and not session.has_racers_going
     hints = [
-        _hint(1, "restart", do("player.restart")) if session.ending else _play_or_pause(0, player),
+        _hint(1, "restart", do("player.restart")) if is_over else _play_or_pause(0, player),
         _hint(1, "step", do("step_back"), do("player.step")),
         _hint(1, "α", do("change_rate", False), do("change_rate", True)),
     ]
+    if session.is_race:
+        hints.append(_hint(1, "follow", do("follow_next_racer")))
     if player.playing:
         hints.append(_hint(6, "speed", do("change_speed", False), do("change_speed", True)))
     if player.lesson:
@@ -189,6 +192,7 @@ def _for_going_elsewhere(player: Player) -> list[Hint]:
         _hint(1, "panes", *_MAXIMIZE_EACH),
         _hint(1, "settings", do("prompts.ask_settings")),
         _hint(5, "lessons", do("files.ask_lesson")),
+        _hint(6, "find", do("prompts.ask_command")),
         _hint(7, "by hand", do("hands.toggle_mode", Mode.LINE)),
         _hint(8, "points", do("hands.toggle_mode", Mode.POINTS)),
         _hint(9, "open", do("files.ask_file")),

@@ -1,4 +1,4 @@
-"""What data is open, and the state of the run. A click on a value changes it."""
+"""What is happening, what data is open, and the state of the run. A click on a value changes it."""
 
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from ...engine.dataset import Dataset
 from ...engine.endings import Status
 from ...engine.recipe import RUN_SETTINGS
 from ...formatting import brief, counted
+from ...session.lessons import DEFAULT_FILE
 from ...session.nudges import tolerance_base
 from ...session.pacing import speed_label
 from ...session.session import Session
@@ -34,14 +35,23 @@ _ENDINGS: dict[Status, Span] = {
     Status.MAX_ITER: ("■ step limit", Ink.WARN),
 }
 _STATE_WIDTH = 12
-_RUN_WIDTH = 92  # the columns that the run's items get, when they share a row with the data's
-_LEAST_GAP = 4  # between the two
+_LEAST_GAP = 4  # between two things that share a row
 _SHOWN_IF_CHANGED = ("optimizer", "batch_size", "schedule", "cost", "hold")
 
 
 class Clickable(NamedTuple):
     line: Line
     action: Action
+
+
+_COURSE = Clickable(
+    (
+        ("New to this? ", Ink.GOOD),
+        (label_of(do("files.ask_lesson")), Ink.LINE),
+        (" opens the course", Ink.GOOD),
+    ),
+    do("files.start_course"),
+)
 
 
 class StatusPane(Banner):
@@ -61,8 +71,13 @@ class StatusPane(Banner):
         run_lines = flow([item.line for item in about_run], width, "  " if width < 100 else "   ")
         notes = paragraph(*((note, Ink.OTHER) for note in _notes(player)), width=width)
         if shared := _in_one_row(data_lines, run_lines, width):
-            return Picture("", [shared, *notes])
-        return Picture("", [*data_lines, *notes, *run_lines])
+            lines = [shared, *notes]
+        else:
+            lines = [*data_lines, *notes, *run_lines]
+        if _is_first_screen(player):
+            self._clickables.append(_COURSE)
+            lines = _with_offer([*_the_idea(player.session, width), *lines], width)
+        return Picture("", lines)
 
     def on_click(self, event: Click) -> None:
         for item in self._clickables:
@@ -71,15 +86,36 @@ class StatusPane(Banner):
                 return
 
 
+def _is_first_screen(player: Player) -> bool:
+    """Whoever brings their own data, lesson or code needs no introduction."""
+    session = player.session
+    is_bundled = session.data.origin.name == DEFAULT_FILE.name
+    return is_bundled and not (player.lesson or session.comparison or session.phase.is_recorded)
+
+
+def _the_idea(session: Session, width: int) -> list[Line]:
+    slope, intercept = session.display.names
+    moving = {None: f"{slope} and {intercept}", "m": intercept, "b": slope}[session.recipe.hold]
+    rest = f"nudges {moving}, step by step, to fit the line to the points."
+    return paragraph(("Gradient descent", Ink.STRONG), (rest, Ink.TEXT), width=width)
+
+
+def _with_offer(lines: list[Line], width: int) -> list[Line]:
+    """The course is offered at the right of the first line that has room."""
+    for number, line in enumerate(lines):
+        gap = width - width_of(line) - width_of(_COURSE.line)
+        if gap >= _LEAST_GAP:
+            shared = *line, (" " * gap, Ink.TEXT), *_COURSE.line
+            return [*lines[:number], shared, *lines[number + 1 :]]
+    return [*lines, _COURSE.line]
+
+
 def _in_one_row(data_lines: list[Line], run_lines: list[Line], width: int) -> Line | None:
-    """The data on the left and the run on the right, if both fit."""
+    """The data and then the run, if both fit."""
     if len(data_lines) > 1 or len(run_lines) > 1:
         return None
-    left, right = data_lines[0], run_lines[0]
-    gap = width - _RUN_WIDTH - width_of(left)
-    if gap < _LEAST_GAP or width_of(right) >= _RUN_WIDTH:
-        return None
-    return *left, (" " * gap, Ink.TEXT), *right
+    line = *data_lines[0], (" " * _LEAST_GAP, Ink.TEXT), *run_lines[0]
+    return line if width_of(line) <= width else None
 
 
 def _about_data(data: Dataset, width: int) -> list[Line]:
@@ -118,10 +154,13 @@ def _about_run(player: Player) -> list[Clickable]:
     if session.phase.batches:
         items.append(_setting("epoch", f"{session.current.epoch:,}", "batch_size"))
     is_too_large = session.phase.is_unstable and not session.hides_answer
-    items.append(_setting("α", _rate(session), "lr", Ink.BAD if is_too_large else Ink.STRONG))
-    if session.recipe.steps is None:
-        items.append(_setting("tol", _tolerance(session), "tol"))
-    items.append(_setting("speed", speed_label(session.display.speed), "speed"))
+    rate_ink = Ink.BAD if is_too_large else Ink.STRONG
+    items.append(_setting("learning rate α", _rate(session), "lr", rate_ink))
+    has_a_rule = session.recipe.tol is not None or session.recipe.stop != "mse"
+    if has_a_rule and session.recipe.steps is None:
+        items.append(_setting("tolerance", _tolerance(session), "tol"))
+    if session.display.speed is not None:
+        items.append(_setting("speed", speed_label(session.display.speed), "speed"))
     for name in _SHOWN_IF_CHANGED:
         if session.recipe.value_of(name) != RUN_SETTINGS[name].default:
             items.append(_setting(name.removesuffix("_size"), _value_text(session, name), name))

@@ -162,14 +162,17 @@ def _inked(session: Session, step: int, numbers: str, mark: str) -> Line:
 
 
 def _title(session: Session, width: int) -> str:
+    name = f"Steps · {session.label_of(session.run)}" if session.is_race else "Steps"
     if not session.recipe.standardize:
-        return "Steps"
+        return name
     slope, intercept = session.names
-    title = f"Steps · ŷ = {slope}z + {intercept}, {session.phase.problem.scaling.formula}"
-    return title if len(title) + 4 <= width else "Steps"  # a formula that is cut would mislead
+    title = f"{name} · ŷ = {slope}z + {intercept}, {session.phase.problem.scaling.formula}"
+    return title if len(title) + 4 <= width else name  # a formula that is cut would mislead
 
 
 def _footer(session: Session) -> str:
-    """What the cost is, unless its symbol says it all."""
+    """What the cost is or, if its symbol says it all, what the gradient's columns are."""
     definition = session.recipe.cost_function.definition
-    return definition.replace("=", " = ") if "=" in definition else ""
+    if "=" in definition:
+        return definition.replace("=", " = ")
+    return "" if session.comparison else "∂ is the gradient: the cost's slope"

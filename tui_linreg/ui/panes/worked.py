@@ -7,7 +7,7 @@ import numpy as np
 
 from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture, flow, paragraph, width_of
-from ...formatting import cell
+from ...formatting import unpadded_cell
 from ...output.working import Sums, forward_pass, working
 from ...session.session import Session
 from ..player import Player
@@ -26,7 +26,7 @@ class RowWidths(NamedTuple):
         return label.rjust(self.label) + "".join([text.rjust(self.each) for text in texts])
 
     def of_numbers(self, label: str, values: Iterable[float]) -> str:
-        return label.rjust(self.label) + "".join([cell(value, self.each) for value in values])
+        return self.of_texts(label, [unpadded_cell(value, self.each) for value in values])
 
 
 class WorkedPane(TablePane):

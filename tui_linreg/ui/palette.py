@@ -1,0 +1,106 @@
+"""The command palette: every key, setting, optimizer and lesson, under the words that people use.
+
+It is imported on first use, which keeps it out of the launch.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Protocol, cast
+
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+
+from ..engine.optimizers import OPTIMIZERS
+from ..formatting import printable
+from .controls import Controls
+from .dashboard import Dashboard
+from .jobs import Job
+from .keys import KEYS, Action, action_for, do
+
+_OTHER_WORDS = {
+    do("maximize", "fit"): "line points scatter data regression",
+    do("maximize", "cost"): "loss error mse curve iteration convergence",
+    do("maximize", "surface"): "bowl valley contours landscape loss",
+    do("maximize", "steps"): "steps history numbers gradients",
+    do("maximize", "worked"): "arithmetic formula calculation update sums",
+    do("maximize", "diagnosis"): "why condition number r² r2 rmse",
+    do("maximize", "slices"): "parabola tangent derivative gradient",
+    do("maximize", "rates"): "learning rate sweep",
+    do("set", "optimizer", "gd"): "batch gradient descent vanilla",
+    do("prompts.ask", "lr"): "step size",
+    do("prompts.ask", "batch_size"): "stochastic sgd mini-batch minibatch",
+    do("prompts.ask", "cost"): "loss",
+    do("prompts.ask", "schedule"): "decay",
+    do("cycle", "standardize"): "normalize feature scaling",
+    do("toggle_race"): "race",
+    do("files.start_course"): "tutorial learn beginner lessons",
+}
+
+
+class Command(NamedTuple):
+    title: str
+    hint: str
+    action: Action
+    other_words: str = ""
+
+    def score(self, query: str) -> float:
+        """0 unless it has every word of the query. Whole words, and those of its title, lead."""
+        title = self.title.casefold().replace("α", "α alpha")
+        others = f"{self.other_words} {_OTHER_WORDS.get(self.action, '')}".casefold()
+        total = 0.0
+        for word in query.casefold().split():
+            if word not in title and word not in others:
+                return 0
+            total += 2 if word in title else 1
+            if word in f"{title} {others}".split():
+                total += 2
+        return total + 1 / len(title)  # among equals, the shortest says it best
+
+
+class _AppWithControls(Protocol):
+    controls: Controls | None
+
+    async def act(self, action: Action) -> None: ...
+
+
+class Commands(Provider):
+    async def startup(self) -> None:
+        app = cast(_AppWithControls, self.app)
+        self._act = app.act
+        self._commands: list[Command] = []
+        controls = app.controls
+        if controls and isinstance(self.screen, Dashboard):  # and not a dialog
+            lessons = await Job(lambda _: controls.files.lesson_titles()).outcome()
+            self._commands = [*_for_the_run(controls), *_for_lessons(lessons)]
+
+    async def discover(self) -> Hits:
+        for command in self._commands:
+            act = partial(self._act, command.action)
+            yield DiscoveryHit(Content(command.title), act, command.title, command.hint)
+
+    async def search(self, query: str) -> Hits:
+        for command in self._commands:
+            if score := command.score(query):
+                act = partial(self._act, command.action)
+                yield Hit(score, Content(command.title), act, command.title, command.hint)
+
+
+def _for_the_run(controls: Controls) -> Iterator[Command]:
+    for key in KEYS:
+        if key.mode in (None, controls.player.mode):
+            hint = f"Key: {key.label}" if key.label else "It has no key"
+            yield Command(key.description, hint.replace("[", r"\["), key.action)
+    for name, optimizer in OPTIMIZERS.items():
+        action = do("set", "optimizer", name)
+        yield Command(f"Use {optimizer.title}", "An optimizer", action, f"optimizer {name}")
+    for setting in controls.tuning.settings.values():
+        yield Command(f"Set the {setting.label}", setting.help, action_for(setting), setting.name)
+    yield Command("Theme", "Choose from all the themes", do("choose_theme"), "colours colors")
+
+
+def _for_lessons(lessons: dict[str, str]) -> Iterator[Command]:
+    """A title keeps its answer back, so a lesson is also found by the name of its file."""
+    for number, (name, title) in enumerate(lessons.items()):
+        text = f"Lesson {number + 1}: {printable(title)}"
+        yield Command(text, "Part of the course", do("files.open_lesson", number), Path(name).stem)
