@@ -64,7 +64,8 @@ class Facts:
     def ran_ahead(self, step, excess, short):
         return step > self.step and self.falls_short(excess, short, self.excess[int(step)])
 
-    def on_average(self, excess, short):
+    def on_average(self, steps, excess, short):
+        assert self.step - self.since == steps
         return self.falls_short(excess, short, self.recent.mean())
 
     def falls_short(self, excess, short, true=None):
@@ -216,7 +217,7 @@ SHORTFALL = rf"{COST} is # above its lowest \(R² is # short\)"
 WHEN = r"(the start|step [\d,]+)"
 CLAIMS = {
     rf"Run ahead to step #, {SHORTFALL}": Facts.ran_ahead,
-    rf"{SHORTFALL} on average": Facts.on_average,
+    rf"over the last # steps, {SHORTFALL} on average": Facts.on_average,
     rf"(?:Here |but )?{SHORTFALL}": Facts.falls_short,
     rf"{COST} has risen from # at {WHEN} to #": Facts.has_risen,
     rf"{COST} has risen from # above its lowest at {WHEN} to # above it": Facts.has_risen_slightly,

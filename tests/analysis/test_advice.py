@@ -178,3 +178,12 @@ def test_everything_recommends_the_same_rate(optimizer):
         assert re.search(rf"Recommended α +{rate}\n", text_report(run_command("")))
         assert f"the recommended α is {rate}." in text_report(run_command("--lr 0.01,0.02"))
         assert fit(X, Y).to_dict()["recommended_lr"] == rate == 0.0229
+
+
+@pytest.mark.parametrize(
+    "options", [{"batch_size": 4, "lr": 2e-7}, {"optimizer": "rmsprop", "lr": 0.3}]
+)
+def test_swings_across_a_long_valley_are_not_around_the_minimum(options):
+    result = fit(X + 2000, Y / 300 + 100, max_iter=2000, **options)
+    assert result.r_squared < 0.5
+    assert "the minimum" not in result.to_dict()["diagnosis"]

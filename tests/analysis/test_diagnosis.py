@@ -114,14 +114,14 @@ SENTENCES = [
     ("--lr 5 --optimizer adam --steps 30", END, LEFT_ALONE,
      "Oscillating: the cost swings up and down. Here MSE is # above its lowest (R² is # short)."),
     ("--lr 0.5 --optimizer rmsprop --max-iter 3000", END, ADVISED,
-     "Hovering: its steps stay about α long, so it jitters around the minimum; MSE is # above its"
-     " lowest (R² is # short) on average."),
+     "Hovering: its steps stay about α long, so it jitters around the minimum; over the last #"
+     " steps, MSE is # above its lowest (R² is # short) on average."),
     ("--lr 0.005 --batch-size 1 --max-iter 3000", END, ADVISED,
-     "Hovering: each batch pulls its own way, so it jitters around the minimum; MSE is # above its"
-     " lowest (R² is # short) on average."),
+     "Hovering: each batch pulls its own way, so it jitters around the minimum; over the last #"
+     " steps, MSE is # above its lowest (R² is # short) on average."),
     ("--lr 0.0001 --batch-size 1 --steps 3000", END, ADVISED,
-     "Hovering: each batch pulls its own way, so it jitters near the minimum; MSE is # above its"
-     " lowest (R² is # short) on average."),
+     "Hovering: each batch pulls its own way, so it jitters near the minimum; over the last #"
+     " steps, MSE is # above its lowest (R² is # short) on average."),
     ("--lr 0.005 --batch-size 1 --max-iter 3000", 10, LEFT_ALONE,
      "Descending: the cost falls. Run ahead to step 3,000, MSE is # above its lowest (R² is #"
      " short)."),

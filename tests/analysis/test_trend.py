@@ -31,7 +31,7 @@ def test_a_trend_is_that_of_the_later_half_of_the_steps():
         "then": 16,
         "now": 2,
         "average": pytest.approx((16 + 4 + 9 + 13 + 2) / 5),
-        "at_centre": pytest.approx(1 + 0.6**2),
+        "at_centre": pytest.approx(2.25**2 + 0.75**2),  # of the last four lines
         "updates": 4,
         "rises": 2,
         "falls": 2,

@@ -225,12 +225,15 @@ def _hovering(case: _Case) -> Diagnosis | None:
     if not can_hover or case.will_arrive or case.step - phase.first < _STEPS_TO_SEE_JITTER:
         return None
     trend = case.trend
-    is_near = trend.circles_the_minimum or not case.is_material(trend.average)
+    # Swings across a narrow valley cancel too, however far along it the minimum is.
+    is_around = trend.circles_the_minimum and not case.is_material(trend.at_centre)
+    is_near = is_around or not case.is_material(trend.average)
     if not (is_near and _jitters(case)):
         return None
 
-    where = "around" if trend.circles_the_minimum else "near"
-    text = f"it jitters {where} the minimum; {wording.shortfall(phase, trend.average)} on average."
+    where = "around" if is_around else "near"
+    lately = f"over the last {trend.updates:,} steps, {wording.shortfall(phase, trend.average)}"
+    text = f"it jitters {where} the minimum; {lately} on average."
     if phase.batches:
         text = f"each batch pulls its own way, so {text}"
     elif _steps_stay_long(case):

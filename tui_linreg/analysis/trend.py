@@ -68,14 +68,16 @@ class Trend(NamedTuple):
         before = recent.m[:-1], recent.b[:-1]
         after = recent.m[1:], recent.b[1:]
         cost_rises = phase.rules.precision.cost_rises
+        in_pairs = slice(len(recent.m) % 2 if step > since else 0, None)  # so that swings cancel
         with np.errstate(all="ignore"):
+            centre = recent.m[in_pairs].mean(), recent.b[in_pairs].mean()
             lengths = np.maximum(abs(np.diff(recent.m)), abs(np.diff(recent.b)))
             return cls(
                 since=since,
                 then=float(recent.excess[0]),
                 now=float(recent.excess[-1]),
                 average=float(recent.excess.mean()),
-                at_centre=float(phase.problem.bowl.excess(recent.m.mean(), recent.b.mean())),
+                at_centre=float(phase.problem.bowl.excess(*centre)),
                 updates=step - since,
                 rises=int(np.count_nonzero(cost_rises(before, after))),
                 falls=int(np.count_nonzero(cost_rises(after, before))),

@@ -16,7 +16,7 @@ from ..session.prediction import predictions
 from ..session.session import Session
 from .command import as_flags
 
-NOTHING_HELPS = "None of the simple changes that were tried does better."
+NOTHING_HELPS = "None of the simple changes that were tried is a clear improvement."
 _OPENINGS = {
     Status.CONVERGED: "Converged at",
     Status.COMPLETED: "Completed at",

@@ -58,6 +58,7 @@ class Claims:
             )
             pair = {one.role: one for one in ([first, named.pop(0)] if has_a_partner else [first])}
             answers.append(Answer(pair.get(Role.SLOPE), pair.get(Role.INTERCEPT)))
+        answers = [answer for answer in answers if not self._is_mislabelled(answer)]
         answers += self._numbered_answers()
         answers = [answer for answer in answers if not self._is_another_row(answer)]
         if len(answers) > 1 or self._has_more_loops:  # the start may be shown again, or set again
@@ -66,6 +67,12 @@ class Claims:
         # These can only be recognized, so they need digits enough to rule out chance.
         pairs = [pair for pair in pairwise(unnamed) if pair[0].digits + pair[1].digits >= 4]
         return *answers, *(Answer(*pair, is_named=False) for pair in pairs[:200])
+
+    def _is_mislabelled(self, answer: Answer) -> bool:
+        """In "w and b: 2.5 1", the slope comes right after the intercept's name."""
+        if answer.slope and answer.intercept:
+            return False
+        return bool(_matches(Answer(answer.intercept, answer.slope), self._found)[-1])
 
     def _numbered_answers(self) -> Iterator[Answer]:
         numbered = [one for one in self._afterwards if one.role is Role.PARAMETER]

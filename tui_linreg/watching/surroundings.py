@@ -52,7 +52,7 @@ class Surroundings:
     def _heading_of(self, used: Floats) -> float | None:
         low, high = np.nanmin(used), np.nanmax(used)
         for name, column in self._names.items():
-            heading = re.search(r"\['\s*(-?\d+\.?\d*)'\]$", name)
+            heading = re.search(r"\['\s*(-?\d+\.?\d*(?:[eE][-+]?\d+)?)'\]$", name)
             if column is used and heading and 2 * low - high <= float(heading[1]) <= 2 * high - low:
                 return float(heading[1])
         return None
