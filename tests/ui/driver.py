@@ -130,8 +130,9 @@ class Driver:
         y = max(y for y, row in enumerate(rows) if text in row)
         return rows[y].index(text), y
 
-    def colour_of(self, text):
-        return self.app.screen.get_style_at(*self.place_of(text)).color.triplet.hex
+    def colour_of(self, text, skip=0):
+        x, y = self.place_of(text)
+        return self.app.screen.get_style_at(x + skip, y).color.triplet.hex
 
     def theme_colour(self, name):
         return self.app.theme_variables[name].lower()

@@ -94,7 +94,7 @@ async def test_a_lesson_gives_nothing_away_until_its_run_ends(size):
         await ui.press("m", "down", "down", "down", "enter")
         await ui.until("Predict")
         assert ui.prose("lesson") == f"{lesson.title}. {lesson.question} Predict, then press space."
-        assert ui.colour_of("0.026  ") != ui.theme_colour("error")
+        assert ui.colour_of("  α 0.026  ", skip=4) != ui.theme_colour("error")
         for keys in (["a"], ["escape", "6"], ["8"], ["escape", "n"]):
             await ui.press(*keys)
             await ui.look_ahead()
@@ -102,6 +102,6 @@ async def test_a_lesson_gives_nothing_away_until_its_run_ends(size):
         await ui.press("space")
         await ui.until("✗ diverged")
         assert ui.prose("lesson") == f"{lesson.title}. {lesson.answer}"
-        assert ui.colour_of("0.026  ") == ui.theme_colour("error")
+        assert ui.colour_of("  α 0.026  ", skip=4) == ui.theme_colour("error")
         await ui.press("a")
         assert "0.0254518" in ui.app.screen.query_one("#hint").content

@@ -54,9 +54,9 @@ async def test_the_sheet_has_every_setting_and_its_command_reproduces_the_run(cl
 async def test_the_sheet_cycles_both_ways_and_its_rows_keep_up():
     async with opened(size=(100, 60)) as ui:
         await ui.press(",", "down", "left")
-        assert re.search("cost +half-sse ", ui.screen)
+        assert re.search("cost {5,}half-sse ", ui.screen)
         await ui.press("enter", "up", "enter")
-        assert re.search("cost +sse ", ui.screen)
+        assert re.search("cost {5,}sse ", ui.screen)
         await ui.act("prompts.ask", "totals")
         assert "automatic" in ui.screen
 

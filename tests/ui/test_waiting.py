@@ -106,7 +106,7 @@ async def test_the_run_and_the_keys_go_on_during_long_work(gate):
         await ui.wait_for(lambda: ui.step > 3)
         assert "Finding the recommended α… ━━━━━━━━──────────── 40%  Esc cancels" in ui.screen
         gate.set()
-        await ui.until("α 0.0229")
+        await ui.wait_for(lambda: "α 0.0229" in ui.pane("status"))
         assert "40%" not in ui.screen
 
 
