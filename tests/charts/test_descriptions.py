@@ -198,10 +198,7 @@ class TestCost:
         assert (chart.y.is_log, chart.y.is_anchored) == (scale != "linear", scale == "linear")
         if base:
             above = f"{costs[-1] - LOWEST:.5g} above"
-            assert chart.headlines == (
-                f"{above}, at MSE = {costs[-1]:.7g}",
-                f"MSE = {costs[-1]:.7g}",
-            )
+            assert chart.headlines == (f"{above}, at MSE = {costs[-1]:.7g}", above)
             assert chart.notes == (("lowest 1987.88", Ink.GOOD),)
         else:
             assert chart.headlines == (f"MSE = {costs[-1]:.7g}",)

@@ -29,14 +29,14 @@ async def test_it_says_what_is_happening_in_plain_words_and_offers_the_course(si
             assert "learning rate α 0.01 " in ui.screen
             assert "─ Cost vs. Iteration ─" in ui.screen
             assert re.findall(JARGON, ui.screen) == []
-        await ui.click("opens the course")
+        await ui.click("for the course")
         await ui.until(load_lesson(Course.bundled().paths[0]).title)
         assert IDEA not in ui.screen
 
 
 async def test_other_data_gets_no_introduction_and_a_maximized_diagnosis_has_every_figure():
     async with opened("--xvals=-1,0,1,2,3 --yvals 2,2,5,6,10") as ui:
-        assert ("nudges" in ui.screen, "New to this" in ui.screen) == (False, False)
+        assert ("nudges" in ui.screen, "New here" in ui.screen) == (False, False)
         await ui.press("6")
         assert re.search("Condition number +5.82843", ui.screen)
 

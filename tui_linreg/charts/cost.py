@@ -167,4 +167,4 @@ def _headlines(session: Session, scale: _CostScale) -> tuple[str, ...]:
     if not scale.is_above_lowest:
         return (cost,)
     above = f"{brief(at.excess, 5)} above"
-    return f"{above}, at {cost}", cost
+    return f"{above}, at {cost}", above

@@ -31,7 +31,8 @@ def print_charts(session: Session) -> None:
     width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST)
     lines: list[Line] = []
     for name in ("fit", "cost"):
-        picture, _ = draw(describe(name, session), width, _HEIGHT, Look(session.display.plain))
+        charts = describe(name, session, on_paper=True)
+        picture, _ = draw(charts, width, _HEIGHT, Look(session.display.plain))
         title = ((picture.title, Ink.STRONG),)
         lines += [(), title, *unboxed_lines(picture, width)]
     console = Console()

@@ -46,9 +46,9 @@ class Clickable(NamedTuple):
 
 _COURSE = Clickable(
     (
-        ("New to this? ", Ink.GOOD),
+        ("New here? Press ", Ink.GOOD),
         (label_of(do("files.ask_lesson")), Ink.LINE),
-        (" opens the course", Ink.GOOD),
+        (" for the course", Ink.GOOD),
     ),
     do("files.start_course"),
 )
