@@ -1,8 +1,17 @@
 import signal
+from uuid import uuid4
 
 import pytest
 
 from tui_linreg.cli.main import main
+
+
+@pytest.fixture(autouse=True)
+def progress_file(monkeypatch, tmp_path_factory):
+    """No test may tick a lesson for the person who runs it. Child processes inherit this."""
+    path = tmp_path_factory.getbasetemp() / "progress" / f"{uuid4().hex}.txt"
+    monkeypatch.setenv("TUI_LINREG_PROGRESS", str(path))
+    return path
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from tests.checking.learners import FORMATS, history, printed
 from tests.helpers import X, Y
 from tui_linreg import fit
 from tui_linreg.output.command import powershell_word
-from tui_linreg.session.lessons import DEFAULT_FILE, bundled_lessons
+from tui_linreg.session.lessons import DEFAULT_FILE
 
 APP = [sys.executable, "-m", "tui_linreg"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
@@ -293,36 +293,6 @@ def test_a_loop_of_links_is_named(cli, line):
     assert (status, out, "symbolic links" in err) == (2, "", True)
 
 
-LESSONS = {
-    "healthy": ("converged", 98.788, 6.667),
-    "too-small": ("max_iter", 98.09, 11.5),
-    "under-the-limit": ("converged", 98.788, 6.667),
-    "over-the-limit": ("diverged", -3135212, -450351),
-    "unscaled": ("max_iter", 12.61, 97.1),
-    "false-convergence": ("stalled", 6.3, 0.05),
-    "noise": ("max_iter", None, None),
-    "momentum": ("converged", 98.788, 6.667),
-    "adam": ("converged", None, None),
-    "outlier": ("converged", 4.673, -8.8),
-}
-
-
-@pytest.mark.parametrize("name", bundled_lessons())
-def test_each_lesson_ends_as_its_answer_says(cli, name):
-    summary = json.loads(cli("--json --lesson", name)[1])
-    if name == "momentum":
-        assert [round(run["iterations"], -1) for run in summary] == [5500, 430]
-        summary = summary[1]
-    status, *line = LESSONS[name]
-    assert summary["status"] == status
-    assert (summary["verdict"] == "hovering") == (name == "noise")
-    if name == "noise":
-        cured = json.loads(cli("--json --schedule cosine --lesson", name)[1])
-        assert cured["mse"] - cured["lowest_mse"] < (summary["mse"] - summary["lowest_mse"]) / 10
-    elif name != "adam":
-        assert [summary["slope"], summary["intercept"]] == pytest.approx(line, rel=1e-3, abs=0.03)
-
-
 def test_a_teacher_can_add_a_lesson_without_code(cli, tmp_path):
     (tmp_path / "d.csv").write_text("a,b,c\n1,0,3\n2,0,5\n")
     text = 'title="T"\nquestion="Q?"\nanswer="A."\nfile="d.csv"\nx_col="a"\ny_col=3\nlr=[0.1, 9]\n'
@@ -330,7 +300,8 @@ def test_a_teacher_can_add_a_lesson_without_code(cli, tmp_path):
     assert "diverged" in cli("--lesson mine.toml")[1]
     out = cli("--lesson mine.toml --lr 0.1")[1]
     assert "slope = 2.0000, intercept = 1.0000" in out
-    assert out.endswith("Lesson: T\nQ?\nA.\n")
+    assert "Q?" not in out  # it was asked about another run
+    assert cli("--lesson mine.toml")[1].endswith("Lesson: T\nQ?\nA.\n")
     (tmp_path / "mine.toml").write_text(text + "rate=1")
     assert 'the key "rate"' in cli("--lesson mine.toml")[2]
 

@@ -28,8 +28,7 @@ UNSHOWN = {
     "--lr 0.026": (1, "Diverged at iteration 246"),
     "--lr 0.001,0.01,0.025,0.026": (1, "0.025  converged  2192"),
     "--optimizer gd,momentum,adam": (0, "each has its recommended α"),
-    "--lesson false-convergence": (1, "Stalled"),
-    "--lesson data/lessons": (1, "Lesson: Adam on unscaled x"),
+    "--lesson cost": (0, "Lesson: The cost of a line"),
     "--batch-size 1 --lr 0.005": (1, "Hovering"),
     "--hold m --start 80,0 --lr 0.9 --pane slices --paused": (
         0,

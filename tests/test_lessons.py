@@ -54,8 +54,8 @@ async def test_nothing_gives_the_answer_away(name):
         assert [text for text in secrets if text in ui.screen.replace("the minimum", "")] == []
         row = ui.screen.splitlines()[0]
         assert ui.app.screen.get_style_at(row.index("α ") + 2, 0).color.triplet.hex == "#d7dce5"
-        await ui.press("space")
-        await ui.until("Exact line")
+        await ui.press("3")
+        await ui.until("diverged" if name == "over-the-limit" else "converged")
 
 
 @pytest.mark.parametrize(
@@ -130,4 +130,4 @@ def test_a_lesson_and_a_history_of_release_0_1_open_unchanged(cli):
 async def test_the_course_starts_from_the_palette():
     async with opened() as ui:
         await ui.act("files.start_course")
-        await ui.until("A healthy run")
+        await ui.until("The cost of a line (1/6)")

@@ -45,6 +45,7 @@ print(
     f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}"
 )
 with tempfile.TemporaryDirectory() as folder:
+    os.environ["TUI_LINREG_PROGRESS"] = str(Path(folder, "progress.txt"))
     inputs = Inputs(Path(folder))
     for group in chosen:
         for row in group(inputs):

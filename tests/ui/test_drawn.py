@@ -1,6 +1,7 @@
 """The panes of text say what is true of the selected step, and a lesson gives nothing away."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from textual import events
 
 from tests.helpers import X, Y, textbook_descent
 from tests.ui.driver import LARGE, LECTURE, SMALL, opened
-from tui_linreg.session.lessons import bundled_lessons, load_lesson
+from tui_linreg.session.lessons import load_lesson
 
 
 def table_of(ui):
@@ -88,12 +89,13 @@ async def test_a_rewound_race_stands_as_it_did_at_that_step():
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])
 async def test_a_lesson_gives_nothing_away_until_its_run_ends(size):
-    lesson = load_lesson(bundled_lessons()["over-the-limit"])
+    path = Path(__file__).parents[1] / "stored" / "lesson-2-question.toml"
+    lesson = load_lesson(path)
+    [stage] = lesson.stages
     giveaways = "104%|0.02545|[Dd]iverg|stable"
-    async with opened("--speed max", size=size) as ui:
-        await ui.press("m", "down", "down", "down", "enter")
+    async with opened("--speed max --lesson", path, size=size) as ui:
         await ui.until("Predict")
-        assert ui.prose("lesson") == f"{lesson.title}. {lesson.question} Predict, then press space."
+        assert ui.prose("lesson") == f"{lesson.title}. {stage.question} Predict, then press space."
         assert ui.colour_of("  α 0.026  ", skip=4) != ui.theme_colour("error")
         for keys in (["a"], ["escape", "6"], ["8"], ["escape", "n"]):
             await ui.press(*keys)
@@ -101,7 +103,7 @@ async def test_a_lesson_gives_nothing_away_until_its_run_ends(size):
             assert not re.search(giveaways, ui.screen), keys
         await ui.press("space")
         await ui.until("✗ diverged")
-        assert ui.prose("lesson") == f"{lesson.title}. {lesson.answer}"
+        assert ui.prose("lesson") == f"{lesson.title}. {stage.answer}"
         assert ui.colour_of("  α 0.026  ", skip=4) == ui.theme_colour("error")
         await ui.press("a")
         assert "0.0254518" in ui.app.screen.query_one("#hint").content

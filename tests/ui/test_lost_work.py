@@ -12,7 +12,8 @@ from tui_linreg.ui.saves import rescue
 
 QUESTION = "Save the edited points?"
 RAISE_A_POINT = "j", "up", "escape"
-SAVE_POINTS, SAVE_LESSON = ("k", "down", "down", "enter"), ("k", "down", "enter")
+SAVE_POINTS = "k", "down", "down", "enter"
+SAVE_LESSON = "k", "down", "enter", "enter", "enter"  # with the usual title and question
 EDITED = "# 1 point edited by hand\nx,y\n1.0,2.1\n2.0,4.0\n3.0,7.0\n"
 
 pytestmark = pytest.mark.usefixtures("two_files")

@@ -177,13 +177,6 @@ async def test_a_notebooks_descents_are_shown_in_turn_beside_a_failed_cell():
         assert ui.app.session.run.last_step == 20
 
 
-async def test_the_app_can_start_watching_with_a_hint_of_its_own():
-    save(WRONG)
-    async with opened() as ui:
-        ui.app.watch_program(Path("mine.py"), lambda run: f"Look at {run.main.judgement.faults}.")
-        await ui.until("Look at ['one-sign'].")
-
-
 @pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")
 def test_quitting_prints_the_report_and_writes_their_whole_run(folder):
     from tests.terminal import APP, Terminal

@@ -51,12 +51,14 @@ async def test_every_key_works_or_says_why_not(folder, name, rate):
         session = ui.player.session
         recipe = session.recipe
         for key in [key for keys in GROUPS.values() for key in keys if not key.mode]:
-            if key.label in (".", "q") or key.action.path == "files.start_course":  # these leave it
+            if key.label in (".", "q", "Enter") or key.action.path == "files.start_course":
                 continue
             if key.names:
                 await ui.press(key.names[0])
             else:
                 await ui.app.act(key.action)
+            if key.description == "Save as a lesson":
+                await ui.press("enter", "enter")
             if key.label in changes_the_run or key.description == "Race the optimizers":
                 await ui.wait_for(lambda: was_refused(ui), f"A refusal of {key}")
             assert not was_refused(ui), key

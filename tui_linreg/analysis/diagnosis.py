@@ -6,6 +6,8 @@ from functools import cached_property
 from math import isnan
 from typing import NamedTuple
 
+import numpy as np
+
 from ..engine.endings import Ending, Status
 from ..engine.phase import Phase
 from ..engine.precision import MATERIAL
@@ -21,6 +23,7 @@ from .wording import Names
 
 _ZIG_ZAG_SHARE = 0.05  # of the cost above the minimum that the swings must account for
 _STEPS_TO_SEE_JITTER = 20
+_MUCH_SMALLER = 10  # times
 _AS_GOOD_AS_ZERO = 1e-9
 
 
@@ -33,6 +36,7 @@ class Behaviour(Enum):
     OSCILLATING = "oscillating"
     CRAWLING = "crawling"
     HOVERING = "hovering"
+    SETTLING = "settling"
     WORSE = "worse"
     STALLED = "stalled"
     DIVERGING = "diverging"
@@ -231,6 +235,9 @@ def _hovering(case: _Case) -> Diagnosis | None:
     if not (is_near and _jitters(case)):
         return None
 
+    if settling := _settling(case):
+        return settling
+
     where = "around" if is_around else "near"
     lately = f"over the last {trend.updates:,} steps, {wording.shortfall(phase, trend.average)}"
     text = f"it jitters {where} the minimum; {lately} on average."
@@ -239,6 +246,21 @@ def _hovering(case: _Case) -> Diagnosis | None:
     elif _steps_stay_long(case):
         text = f"its steps stay about α long, so {text}"
     return case.found(Behaviour.HOVERING, text, needs_advice=True)
+
+
+def _settling(case: _Case) -> Diagnosis | None:
+    """A schedule has shrunk α, and the latest steps show that the jitter has shrunk with it."""
+    phase = case.phase
+    rate = case.run.step(case.step, phase).rate
+    if phase.is_recorded or rate is None or rate > phase.recipe.lr / _MUCH_SMALLER:
+        return None
+    samples = case.run.positions(sampled_steps(phase.first, case.step))
+    earlier, _ = usual_levels(samples.excess)
+    latest = case.run.positions(np.arange(case.step - _STEPS_TO_SEE_JITTER, case.step + 1))
+    if latest.excess.max() > earlier / _MUCH_SMALLER:
+        return None
+    text = f"α has shrunk, and the jitter with it; {wording.shortfall(phase, case.at.excess)}."
+    return case.found(Behaviour.SETTLING, text, needs_advice=case.is_material(case.at.excess))
 
 
 def _jitters(case: _Case) -> bool:

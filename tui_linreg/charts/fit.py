@@ -11,10 +11,23 @@ from ..session.curves import curve_of
 from ..session.prediction import Prediction, predictions
 from ..session.session import Session
 from .axis import padded, zoomed
-from .scene import Chart, Cloud, Ink, Layer, Markers, Note, Path, Residuals, Scale, racer_ink
+from .scene import (
+    Chart,
+    Cloud,
+    Ink,
+    Layer,
+    Markers,
+    Note,
+    Path,
+    Residuals,
+    Scale,
+    Squares,
+    racer_ink,
+)
 from .series import racers, recent_part
 
 _MOST_BATCH_MARKERS = 400
+_MOST_SQUARES = 30  # more would hide one another
 _SMALLEST_VISIBLE_GAP = 1 / 40  # of the view; any closer, the exact line would blur the moving one
 _CHEAP_ROOM = 1 / 3  # of the points' span; so little room for the start is kept for the whole run
 _WITHIN_MARGIN = 1 / 20  # of that span; a line that strays so little needs no room of its own
@@ -35,7 +48,10 @@ def fit_chart(session: Session, on_paper: bool = False) -> list[Chart]:
     ink = _ink_of_line(session)
 
     layers = _lines_to_compare(session, ends, y_range)
-    if display.residuals or session.is_fitting_by_hand:
+    has_squares = display.squares and data.count <= _MOST_SQUARES
+    if has_squares:
+        layers.append(Squares(data, at.slope, at.intercept))
+    elif display.residuals or display.squares or session.is_fitting_by_hand:
         layers.append(Residuals(data, at.slope, at.intercept))
     layers.append(Cloud(data))
     if session.is_race:
@@ -45,6 +61,8 @@ def fit_chart(session: Session, on_paper: bool = False) -> list[Chart]:
     layers += _markers(session, asked)
 
     notes = _where_the_line_went(line, x_range, y_range, ink)
+    if display.squares and not has_squares:
+        notes.append((f"squares need {_MOST_SQUARES} points or fewer", Ink.MUTED))
     if data.edits:
         notes.append((data.edit_notice, Ink.WARN))
     chart = Chart(

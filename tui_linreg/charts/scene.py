@@ -69,6 +69,15 @@ class Residuals:
 
 
 @dataclass(frozen=True)
+class Squares:
+    """A square on each point's error. Only a renderer knows how wide it must be to look square."""
+
+    data: Dataset
+    slope: float
+    intercept: float
+
+
+@dataclass(frozen=True)
 class Path:
     """A straight line or a curve through these places. NaN makes a gap."""
 
@@ -156,7 +165,7 @@ class Contours:
     lowest_cost: float = field(compare=False)
 
 
-Layer = Cloud | Residuals | Path | Markers | Arrow | ReferenceLine | Zone | Contours
+Layer = Cloud | Residuals | Squares | Path | Markers | Arrow | ReferenceLine | Zone | Contours
 
 
 @dataclass(frozen=True)

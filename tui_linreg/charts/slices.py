@@ -88,7 +88,8 @@ def _slice(session: Session, moving: int, fixed: int) -> Chart:
     if len(past) > 1:
         costs = parabola.cost(past)
         layers.append(Path(past, costs, Ink.OTHER, "hops so far", marked_steps=len(past)))
-    if not session.ending:
+    is_asked_about = session.hides_answer and session.step == 0  # where will it hop?
+    if not session.ending and not is_asked_about:
         detail = f"to {brief(hop[1], 4)}"
         layers.append(Path(hop, parabola.cost(hop), Ink.LINE, "hop", detail, head="◆"))
     layers.append(Markers.at(here, step.at.cost, "●", Ink.LINE))

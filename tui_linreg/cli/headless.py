@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..errors import InputError
+from ..output.lesson_text import lesson_text
 from ..output.report import text_report
 from ..output.summary import summary
 from ..progress import progress_line
@@ -67,8 +68,8 @@ def _finished(request: Request) -> Session:
 
 def _print_report(request: Request, session: Session, outputs: Outputs) -> None:
     print(text_report(session))
-    if lesson := request.lesson:
-        print(f"\nLesson: {lesson.title}\n{lesson.question}\n{lesson.answer}")
+    if request.lesson:
+        print(f"\n{lesson_text(request.lesson, request.is_altered)}")
     outputs.print_charts(session)
 
 

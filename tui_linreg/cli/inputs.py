@@ -25,7 +25,7 @@ def request_of(options: Namespace) -> tuple[Course | None, Request]:
     if options.lesson is None:
         return None, Request.of(_settings_of(options), _source_of(options))
     course = course_of(options)
-    return course, course.first_request()
+    return course, course.first_request(stage=None if options.check else 0)
 
 
 def source_at(name: str) -> Source:

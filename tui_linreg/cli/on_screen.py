@@ -3,6 +3,7 @@
 from ..errors import InputError
 from ..formatting import counted
 from ..output.command import shown_path
+from ..output.lesson_text import transcript
 from ..output.report import text_report
 from ..session.course import Course
 from ..session.loading import Request
@@ -18,6 +19,8 @@ def run_on_screen(request: Request, course: Course | None, paused: bool, outputs
     after = launch(request, course, paused, wants_history=outputs.history is not None)
     if after.session:
         print(_report_on(after.session))
+    if answers := transcript(after.attempts):
+        print(f"\n{answers}")
     for path in after.saved:
         print(f"Saved {shown_path(path)}")
     if after.rescued:

@@ -12,6 +12,7 @@ from ..progress import Progress, progress_line
 from ..reading import Source
 from ..session.loading import Request, expand_home
 from ..settings import positive
+from ..watching.exercise import hint_for
 from ..watching.hints import Hints
 from ..watching.outcome import Watched, judged
 from ..watching.running import DEFAULT_TIME_LIMIT, Program, python_for, record_of, sources_of
@@ -57,6 +58,8 @@ def run_program(request: Request, options: Namespace, outputs: Outputs) -> int:
         print_json(as_json(name, result))
     else:
         print(result)
+        if hint := hint_for(result):
+            print(f"\n{hint}")
     if outputs.history or outputs.figure or outputs.plot:
         session = session_for(result.main, request.plan)
         session.finish()

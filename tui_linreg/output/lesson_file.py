@@ -2,28 +2,48 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..engine.recording import Recording
 from ..errors import InputError
-from ..session.lessons import Lesson
+from ..formatting import printable
+from ..session.guide import Guide
 from ..session.plan import SETTINGS
 from ..session.session import Session
+from ..session.stages import LONGEST_TEXT
 
 # Both keep the file under the size that a lesson may have.
 MAX_POINTS = 100_000
 MAX_RECORDED_STEPS = 50_000
 
 
-def lesson_toml(session: Session, lesson: Lesson | None) -> bytes:
+class Texts(NamedTuple):
+    title: str
+    question: str = "What will this run do?"
+    answer: str = "The diagnosis says how it ended."
+
+    def reworded(self, title: str, question: str) -> "Texts":
+        """The answer belongs to its question, so it goes if that changes."""
+        texts = Texts(printable(title, LONGEST_TEXT), printable(question, LONGEST_TEXT))
+        return texts._replace(answer=self.answer) if question == self.question else texts
+
+
+def usual_texts(session: Session, guide: Guide | None = None) -> Texts:
+    """Those of the open lesson, if it is one question about this very run."""
+    if guide and guide.is_on_its_run and not guide.lesson.is_staged:
+        return Texts(guide.lesson.title, guide.stage.question, guide.stage.answer)
+    return Texts(session.display.title or f"A run on {session.data.origin.name}")
+
+
+def lesson_toml(session: Session, texts: Texts | None) -> bytes:
     data = session.data
     x, y = data.unedited
     if len(x) > MAX_POINTS:
         raise InputError(f"A lesson holds at most {MAX_POINTS:,} points, and this has {len(x):,}.")
 
-    fields = _texts(session, lesson)
+    fields: dict[str, Any] = (texts or usual_texts(session))._asdict()
     fields |= {"x_label": data.origin.x_name, "y_label": data.origin.y_name}
     fields |= _settings(session)
     fields |= {"x": x.tolist(), "y": y.tolist()}
@@ -38,16 +58,6 @@ def lesson_toml(session: Session, lesson: Lesson | None) -> bytes:
     if session.recipe.recording:
         lines += ["", "[recording]", *_assignments(_recorded(session.recipe.recording))]
     return ("\n".join(lines) + "\n").encode()
-
-
-def _texts(session: Session, lesson: Lesson | None) -> dict[str, Any]:
-    if lesson:
-        return {"title": lesson.title, "question": lesson.question, "answer": lesson.answer}
-    return {
-        "title": session.display.title or f"A run on {session.data.origin.name}",
-        "question": "What will this run do?",
-        "answer": "The diagnosis says how it ended.",
-    }
 
 
 def _settings(session: Session) -> dict[str, Any]:

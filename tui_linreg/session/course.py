@@ -27,15 +27,16 @@ class Course(NamedTuple):
     def bundled(cls) -> "Course":
         return cls(lesson_files(BUNDLED), True, {})
 
-    def request(self, number: int) -> Request:
-        return Request.of(self.options, self.source, load_lesson(self.paths[number]))
+    def request(self, number: int, stage: int | None = None) -> Request:
+        """With no stage, it is for the run that the lesson as a whole describes."""
+        return Request.of(self.options, self.source, load_lesson(self.paths[number]), stage)
 
-    def first_request(self) -> Request:
+    def first_request(self, stage: int | None = 0) -> Request:
         """The first lesson that opens."""
         errors = []
         for number in range(len(self.paths)):
             try:
-                return self.request(number)
+                return self.request(number, stage)
             except InputError as error:
                 errors.append(error)
         raise errors[0]

@@ -73,6 +73,9 @@ class Display:
         unset="auto",
     )
     residuals: bool = setting(False, "residuals", "join each point to the line", switch)
+    squares: bool = setting(
+        False, "squares", "draw each squared error as a square; the MSE is their mean area", switch
+    )
     surface: str | None = setting(
         None,
         "view of the surface",

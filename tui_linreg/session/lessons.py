@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,26 +18,30 @@ from ..errors import InputError
 from ..formatting import printable, quoted
 from ..reading import READING_SETTINGS
 from ..settings import finite, whole
-from .plan import RECORDING_SETTINGS, SETTINGS, Plan
+from .plan import RECORDING_SETTINGS, SETTINGS, Plan, overridden
+from .stages import LONGEST_TEXT, STAGE_KEYS, Blame, Setup, Stage, Task, stage_of
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries data/ inside the package; a checkout has it alongside.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 DEFAULT_FILE = DATA / "Test_Dataset.csv"
 BUNDLED = DATA / "lessons"
+SKELETON = BUNDLED / "my_descent.py"
 MAX_BYTES = 10_000_000
 _TEXTS = ("title", "question", "answer")
-_KEYS = (*_TEXTS, "file", "x", "y", *READING_SETTINGS, *SETTINGS, "edits", "changes", "recording")
+_POINTS = ("file", "x", "y")
+_SETUP_KEYS = (*_POINTS, *READING_SETTINGS, *SETTINGS)
+_KEYS = (*_TEXTS, "stages", *_SETUP_KEYS, "edits", "changes", "recording")
+_STAGE_KEYS = (*STAGE_KEYS, *_SETUP_KEYS)
+_MOST_STAGES = 100
 
 
 class Lesson(NamedTuple):
     path: Path
     title: str
-    question: str
-    answer: str
-    points: Path | Dataset
-    reading: dict[str, Any]
-    options: dict[str, Any]
+    setup: Setup  # which its stages start from, and which runs without the screen
+    stages: tuple[Stage, ...]
+    is_staged: bool  # if not, its one question and answer make its only stage
 
 
 def lesson_files(folder: Path) -> list[Path]:
@@ -50,8 +55,12 @@ def lesson_files(folder: Path) -> list[Path]:
 
 
 def bundled_lessons() -> dict[str, Path]:
-    """By name, which leaves out the number that a file starts with."""
-    return {path.stem.lstrip("0123456789").lstrip("-"): path for path in lesson_files(BUNDLED)}
+    return {bundled_name(path): path for path in lesson_files(BUNDLED)}
+
+
+def bundled_name(path: Path) -> str:
+    """It leaves out the number that the file starts with."""
+    return path.stem.lstrip("0123456789").lstrip("-")
 
 
 def find_lessons(name: str) -> list[Path]:
@@ -73,28 +82,8 @@ def find_lessons(name: str) -> list[Path]:
 
 def load_lesson(path: Path) -> Lesson:
     text, fields = _parsed(path)
-
-    @contextmanager
-    def at(key: str, occurrence: int = 0) -> Iterator[None]:
-        """Blame an error on the line that has this key."""
-        try:
-            yield
-        except InputError as error:
-            pattern = rf"(?m)^[ \t\[\"']*{re.escape(key)}[ \t\"']*[=\].]"
-            found = [match.start() for match in re.finditer(pattern, text)][occurrence:]
-            line = text.count("\n", 0, found[0]) + 1 if found else 1
-            raise InputError(f"Lesson {printable(path.name)}, line {line}: {error}") from error
-
-    reading, options = {}, {}
-    for key, value in fields.items():
-        with at(key):
-            if key not in _KEYS:
-                raise InputError(f"there is the key {quoted(key)}; use {', '.join(_KEYS)}.")
-            if key in READING_SETTINGS:
-                reading[key] = READING_SETTINGS[key].parse(value)
-            elif key in SETTINGS or key == "edits":
-                options[key] = _edits(value) if key == "edits" else value
-                Plan.of({key: options[key]})
+    at = _Lines(path, text).blame
+    reading, options = _settings(fields, _KEYS, at)
     changes: list[Change] = []
     with at("changes"):
         tables = _list(fields.get("changes", []), "changes")
@@ -105,17 +94,117 @@ def load_lesson(path: Path) -> Lesson:
     if "recording" in fields:
         with at("recording"):
             options["recording"] = _recording(fields["recording"], options)
-    with at(next((key for key in ("steps", *OPTIMIZER_SETTINGS) if key in fields), "lr")):
-        Plan.of(options, as_keywords=True)
-    for key in _TEXTS:
-        with at(key):
-            if key not in fields:
-                raise InputError(f"it has no {key}.")
+    _check_together(options, fields, at)
+    is_staged = "stages" in fields
+    _check_texts(fields, is_staged, at)
     del options["title"]  # it names the lesson, not the chart
     with at("file" if "file" in fields else "x"):
-        points = _points(path, fields)
-    title, question, answer = (printable(str(fields[key]), 600) for key in _TEXTS)
-    return Lesson(path, title, question, answer, points, reading, options)
+        setup = Setup(_points(path, fields), reading, options)
+
+    title, question, answer = (printable(str(fields.get(key, "")), LONGEST_TEXT) for key in _TEXTS)
+    if is_staged:
+        stages = _stages(fields["stages"], setup, _Lines(path, text))
+    else:
+        stages = [Stage(setup, Task.PREDICT, question=question, answer=answer)]
+    return Lesson(path, title, setup, tuple(stages), is_staged)
+
+
+class _Lines(NamedTuple):
+    """Where a lesson's keys are, which the TOML parser does not say."""
+
+    path: Path
+    text: str
+    start: int = 0
+    end: int = MAX_BYTES
+
+    def places_of(self, key: str) -> list[int]:
+        pattern = rf"(?m)^[ \t\[\"']*(stages\.(?=\w))?{re.escape(key)}[ \t\"']*[=\].]"
+        matches = re.compile(pattern).finditer(self.text, self.start, self.end)
+        return [match.start() for match in matches]
+
+    def of_each_stage(self, count: int) -> list["_Lines"]:
+        headers = re.finditer(r"(?m)^[ \t]*\[\[ *stages *\]\]", self.text)
+        starts = [header.start() for header in headers]
+        if len(starts) != count:  # they are written some other way, such as in one list
+            return [self._replace(start=min(self.places_of("stages"), default=0))] * count
+        return [self._replace(start=a, end=b) for a, b in pairwise([*starts, self.end])]
+
+    @contextmanager
+    def blame(self, key: str, occurrence: int = 0) -> Iterator[None]:
+        """Put an error on the line that has this key or, if none has, on the first."""
+        try:
+            yield
+        except InputError as error:
+            found = self.places_of(key)[occurrence:]
+            line = self.text.count("\n", 0, found[0] if found else self.start) + 1
+            raise InputError(f"Lesson {printable(self.path.name)}, line {line}: {error}") from error
+
+
+def _settings(
+    fields: dict[str, Any], allowed: tuple[str, ...], at: Blame
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those for reading the points, and those of the run and its view."""
+    reading, options = {}, {}
+    for key, value in fields.items():
+        with at(key):
+            if key not in allowed:
+                raise InputError(f"there is the key {quoted(key)}; use {', '.join(allowed)}.")
+            if key in READING_SETTINGS:
+                reading[key] = READING_SETTINGS[key].parse(value)
+            elif key in SETTINGS or key == "edits":
+                options[key] = _edits(value) if key == "edits" else value
+                Plan.of({key: options[key]})
+    return reading, options
+
+
+def _check_together(options: dict[str, Any], fields: dict[str, Any], at: Blame) -> Plan:
+    """Settings that are each right may still contradict one another."""
+    with at(next((key for key in ("steps", *OPTIMIZER_SETTINGS) if key in fields), "lr")):
+        return Plan.of(options, as_keywords=True)
+
+
+def _check_texts(fields: dict[str, Any], is_staged: bool, at: Blame) -> None:
+    for key in _TEXTS:
+        is_needed = key == "title" or not is_staged
+        with at(key):
+            if is_needed and key not in fields:
+                raise InputError(f"it has no {key}.")
+            if key in fields and not is_needed:
+                raise InputError(f"it has stages, so its {key} belongs in one of them.")
+
+
+def _stages(tables: Any, shared: Setup, lines: _Lines) -> list[Stage]:
+    with lines.blame("stages"):
+        are_tables = isinstance(tables, list) and all(isinstance(one, dict) for one in tables)
+        if not are_tables or not 1 <= len(tables) <= _MOST_STAGES:
+            raise InputError(f"write from 1 to {_MOST_STAGES} stages, each under [[stages]].")
+    each = zip(tables, lines.of_each_stage(len(tables)), strict=True)
+    return [_stage(table, shared, its_lines) for table, its_lines in each]
+
+
+def _stage(table: dict[str, Any], shared: Setup, lines: _Lines) -> Stage:
+    """Its own settings and points go over the lesson's."""
+    at = lines.blame
+    reading, options = _settings(table, _STAGE_KEYS, at)
+    options = overridden(shared.options, options)
+    if table.keys().isdisjoint(_POINTS):
+        setup = Setup(shared.points, shared.reading | reading, options)
+    else:
+        with at("file" if "file" in table else "x"):
+            setup = Setup(_points(lines.path, table), reading, for_other_points(options))
+    plan = _check_together(setup.options, table, at)
+    stage = stage_of(table, setup, at)
+    is_one_plain_run = not (plan.varied or options.get("changes") or options.get("recording"))
+    if stage.task in (Task.FIT, Task.TUNE) and not is_one_plain_run:
+        with at("cost_under" if stage.task is Task.FIT else "arrives_within"):
+            raise InputError("a goal needs one run, with no race, changes or recording.")
+    return stage
+
+
+def for_other_points(options: dict[str, Any]) -> dict[str, Any]:
+    """Without what belongs to a lesson's own points."""
+    tied = ("edits", "changes", "recording")
+    return {name: value for name, value in options.items() if name not in tied}
 
 
 def _parsed(path: Path) -> tuple[str, dict[str, Any]]:
@@ -157,7 +246,9 @@ def _points(path: Path, fields: dict[str, Any]) -> Path | Dataset:
         for key in "xy"
     )
     names = (printable(str(fields.get(f"{key}_label", key))) for key in "xy")
-    return Dataset.of(x, y, Origin(printable(path.name), *names))  # type: ignore[arg-type]
+    # A bundled file's name, such as over-the-limit, would give its answer away.
+    name = "Lesson" if path.resolve().parent == BUNDLED.resolve() else printable(path.name)
+    return Dataset.of(x, y, Origin(name, *names))  # type: ignore[arg-type]
 
 
 def _change(table: Any, after: int) -> Change:

@@ -44,6 +44,7 @@ class ShownProgram:
     details: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     hint: str = ""  # from a lesson
+    solves_exercise: bool = False  # the one that ends the course
     report: str = ""
     output: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # that its code came from

@@ -19,6 +19,7 @@ from ..engine.run import Run
 from ..engine.step import Step
 from ..engine.walk import Pair
 from ..errors import InputError
+from ..formatting import brief
 from ..progress import Progress, Work, finish, unwatched
 from ..settings import MAX_STEPS
 from .comparison import Comparison
@@ -327,7 +328,11 @@ class Session:
             self.start_alone(standardize=False)
         else:
             recipe = yield from standardized(self.phase)
+            old_rate = self.recipe.lr
             self.start_alone(standardize=True, lr=recipe.lr)
+            if recipe.lr != old_rate:
+                why = f"{brief(recipe.lr)} suits standardized x better than {brief(old_rate)}"
+                self.reasons = self.reasons._replace(rate=why)
 
     def follow_advice(self) -> None:
         """Start the very run that the advice promises."""

@@ -1,9 +1,8 @@
 """The Textual app, which only composes the parts and hands work to them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -13,6 +12,8 @@ from textual.screen import Screen
 from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..session.course import Course
+from ..session.guide import Guide
+from ..session.lessons import bundled_lessons
 from ..session.loading import Request
 from ..session.session import Session
 from .backlog import AppWithBacklog
@@ -31,7 +32,6 @@ from .watcher import Watcher
 if TYPE_CHECKING:
     from textual.command import Provider
 
-    from ..watching.outcome import Watched
 
 _VIEWERS_OWN = ("speed", "plain")  # settings that outlast a change of data
 _WITHOUT_CONTROL_CODES = WithoutControlCodes()
@@ -104,14 +104,6 @@ class LinregApp(AppWithBacklog):
         if self.controls:
             await self.controls.act(action)
 
-    def watch_program(self, path: Path, hint_for: Callable[["Watched"], str] | None = None) -> None:
-        """Open it as --run does. `hint_for` gives words to show under each verdict."""
-        from ..watching.hints import Hints
-        from ..watching.running import Program
-        from ..watching.viewing import request_to_watch
-
-        self.files.open(request_to_watch(Program(path), Hints(), hint_for))
-
     async def action_quit(self) -> None:
         """Leave with no question. `launch` then saves any edited points."""
         if self.controls:
@@ -149,11 +141,18 @@ class LinregApp(AppWithBacklog):
         paused = self._starts_paused or request.lesson is not None or session.comparison is not None
         if session.program and session.program.verdict != "right":
             paused = True
-        player = Player(session, self.dashboard, paused, request.lesson)
+        if session.program and session.program.solves_exercise:
+            self.files.logbook.tick(bundled_lessons()["your-own"])
+        guide = None
+        if request.lesson and not session.comparison:
+            attempt = self.files.logbook.attempt_at(request.lesson)
+            guide = Guide(attempt, request.stage, session, request.is_altered)
+        player = Player(session, self.dashboard, paused, guide)
         self.inputs += request.inputs()
         self.controls = Controls(
             self, self.dashboard, self.files, self.saves, self.watcher, player, request
         )
+        self.controls.answering.begin()
         self.dashboard.attach(player)
         while self.screen is not self.dashboard:  # such as the old session's settings sheet
             self.pop_screen()
@@ -170,7 +169,9 @@ class LinregApp(AppWithBacklog):
 
 def _carry_viewers_settings(old: Player, request: Request, session: Session) -> None:
     """Unless a lesson, the old or the new, is what sets them."""
-    lessons = [lesson for lesson in (old.lesson, request.lesson) if lesson]
+    stages = [old.guide.stage] if old.guide else []
+    if request.lesson:
+        stages.append(request.lesson.stages[request.stage])
     for name in _VIEWERS_OWN:
-        if not any(name in lesson.options for lesson in lessons):
+        if not any(name in stage.setup.options for stage in stages):
             session.show(**{name: getattr(old.session.display, name)})

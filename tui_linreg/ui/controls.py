@@ -14,6 +14,7 @@ from ..session.nudges import next_rate, next_tolerance, rates_to_race
 from ..session.pacing import next_speed
 from ..session.program import NO_DESCENT
 from ..session.session import Session
+from .answering import Answering
 from .dashboard import Dashboard
 from .exports import Exports
 from .files import Files
@@ -56,6 +57,7 @@ class Controls:
         self.watcher = watcher
         self.tuning = Tuning(player, request, reopen=files.open)
         self.hands = Hands(player)
+        self.answering = Answering(app, player, files, saves)
         self.exports = Exports(app, player, saves)
         self.prompts = Prompts(app, dashboard, player, self.tuning, self.act)
 
@@ -147,10 +149,10 @@ class Controls:
         self.session.show(pane=None if pane == self.session.display.pane else pane)
 
     def back(self) -> None:
-        """Leave one thing at a time: long work, then a hands-on mode, then a maximized pane."""
+        """Leave one thing at a time: long work, a hands-on mode, a maximized pane, a lesson."""
         if self.player.slow_change:
             self.player.slow_change = None
-        elif not self.hands.let_go():
+        elif not self.hands.let_go() and not self.answering.step_out():
             self.session.show(pane=None)
 
     def choose_theme(self) -> None:

@@ -9,7 +9,7 @@ from textual.screen import Screen
 from textual.signal import Signal
 
 from .arrangement import EMPTY, Arrangement, arrangement
-from .keys import NAMES, Act, key_named
+from .keys import ANSWER_KEYS, NAMES, Act, Mode, do, key_named
 from .panes.base import Banner, Pane
 from .panes.charts import ChartPane, FitPane, RatesPane, SurfacePane
 from .panes.code import CodePane
@@ -80,7 +80,7 @@ class Dashboard(Screen[None]):
         panes: list[WorkedPane | ProgramPane] = [self.worked, self._code, self._output]
         return next((pane for pane in panes if pane.id == session.display.pane), None)
 
-    # The player's stage
+    # The player's view
 
     @property
     def is_held(self) -> bool:
@@ -117,7 +117,13 @@ class Dashboard(Screen[None]):
     # Textual's events
 
     async def action_press(self, name: str) -> None:
-        if self.player and (key := key_named(name, self.player.mode)):
+        if self.player is None:
+            return
+        guide, letter = self.player.guide, ANSWER_KEYS.get(name)
+        is_editing = self.player.mode is Mode.POINTS
+        if guide and letter is not None and guide.takes(letter) and not is_editing:
+            await self._act(do("answering.type", letter))
+        elif key := key_named(name, self.player.mode):
             await self._act(key.action)
 
     async def on_pane_asked(self, message: Pane.Asked) -> None:

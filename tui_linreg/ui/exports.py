@@ -4,6 +4,7 @@ import re
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.app import App
 
@@ -18,6 +19,9 @@ from .notices import show_error
 from .panes.charts import shows_map
 from .player import Player
 from .saves import Content, Save, Saves, file_name, points_name
+
+if TYPE_CHECKING:
+    from ..output.lesson_file import Texts
 
 _WEB_FONTS = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)
 
@@ -37,11 +41,11 @@ class Exports:
         save = self._start(self._name("history.csv"), lambda progress: history_csv(runs, progress))
         await self._hold_the_run_for(save)
 
-    async def lesson(self) -> None:
+    async def lesson(self, texts: "Texts") -> None:
         from ..output.lesson_file import lesson_toml
 
-        session, lesson = self._session, self._player.lesson
-        save = self._start(self._name("lesson.toml"), lambda _: [lesson_toml(session, lesson)])
+        session = self._session
+        save = self._start(self._name("lesson.toml"), lambda _: [lesson_toml(session, texts)])
         self._count_as_saving(save, [phase.data.edits for phase in session.run.phases])
         await self._hold_the_run_for(save)
 

@@ -15,6 +15,7 @@ from ..reading import Source
 from ..session.course import Course
 from ..session.lessons import load_lesson
 from ..session.loading import Request, expand_home
+from ..session.logbook import Logbook
 from ..session.plan import Plan
 from ..session.session import Session
 from .jobs import Job, in_background
@@ -39,6 +40,7 @@ class Files:
         self._request = request  # of what is open
         self._course = course if course and course.is_folder else Course.bundled()
         self._is_opening = False
+        self.logbook = Logbook()
 
     def open(self, request: Request) -> None:
         self._begin(lambda: self._load(request, Job(request.load)))
@@ -63,10 +65,21 @@ class Files:
         self._begin(self._choose_lesson)
 
     def start_course(self) -> None:
-        self._begin(partial(self._load_lesson, partial(self._course.request, 0)))
+        self._begin(partial(self._load_lesson, lambda: self._start_of(self._first_unfinished)))
+
+    def watch_program(self, path: Path) -> None:
+        """Open it as --run does."""
+        from ..watching.hints import Hints
+        from ..watching.running import Program
+        from ..watching.viewing import request_to_watch
+
+        self.open(request_to_watch(Program(path), Hints()))
+
+    def open_stage(self, number: int) -> None:
+        self.open(self._request.at_stage(number))
 
     def open_lesson(self, number: int) -> None:
-        self._begin(partial(self._load_lesson, partial(self._course.request, number)))
+        self._begin(partial(self._load_lesson, partial(self._start_of, number)))
 
     def lesson_titles(self) -> dict[str, str]:
         """By the names of their files. It reads them all, so call it in a job."""
@@ -132,7 +145,7 @@ class Files:
         first = 0 if current is None else current + 1
         for number in range(first, len(self._course.paths)):
             try:
-                await self._load_lesson(partial(self._course.request, number))
+                await self._load_lesson(partial(self._start_of, number))
             except InputError as error:
                 self._report(error)
             else:
@@ -145,12 +158,19 @@ class Files:
         titles = await self._read(lambda: list(self.lesson_titles().values()))
         if titles is None:
             return
-        items = [f"{number:>2}  {title}" for number, title in enumerate(titles, 1)]
-        hint = "Each opens paused, with a question to predict."
-        menu = Menu("Lessons", hint, items, current=self._lesson_number)
+        finished = self.logbook.finished(self._course.paths)
+        items = []
+        for place, title in enumerate(titles):
+            tick = "✓" if finished[place] else " "
+            items.append(f"{tick} {place + 1:>2}  {title}")
+        hint = f"You have finished {sum(finished)} of {len(items)}."
+        current = self._lesson_number
+        if current is None or finished[current]:
+            current = self._first_unfinished
+        menu = Menu("Lessons", hint, items, current=current)
         number = await self._app.push_screen_wait(menu)
         if number is not None:
-            await self._load_lesson(partial(self._course.request, number))
+            await self._load_lesson(partial(self._start_of, number))
 
     async def _read(self, read: Callable[[], Found]) -> Found | None:
         """A lesson that holds many points takes a while to read. None if the user cancels."""
@@ -158,6 +178,20 @@ class Files:
 
         job = Job(lambda _: read())
         return job.future.result() if await finished(self._app, "Reading", job) else None
+
+    def _start_of(self, lesson_number: int) -> Request:
+        return self._course.request(lesson_number, stage=0)
+
+    @property
+    def has_next_lesson(self) -> bool:
+        current = self._lesson_number
+        return current is not None and current + 1 < len(self._course.paths)
+
+    @property
+    def _first_unfinished(self) -> int:
+        """Or the very first, when all are finished."""
+        finished = self.logbook.finished(self._course.paths)
+        return finished.index(False) if False in finished else 0
 
     @property
     def _lesson_number(self) -> int | None:

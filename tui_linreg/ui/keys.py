@@ -136,6 +136,9 @@ GROUPS = {
     "Files": [
         _letter("o", "Open a file, or change columns", do("files.ask_file")),
         _keyless("Start the course, or go on with it", do("files.start_course")),
+        _key("enter", "Enter", "Answer, or go on in a lesson", do("answering.go_on")),
+        _key("shift+tab", "Shift+Tab", "Previous stage of the lesson", do("answering.go_back")),
+        _keyless("Leave the lesson", do("answering.leave")),
         _letter("m", "Menu of lessons", do("files.ask_lesson")),
         _key("full_stop", ".", "Next lesson", do("files.next_lesson")),
         _letter("k", "Keep: choose what to save", do("prompts.ask_what_to_save")),
@@ -145,14 +148,18 @@ GROUPS = {
     ],
     "Save": [
         _keyless("Save a figure of this step", do("exports.figure")),
-        _keyless("Save as a lesson", do("exports.lesson")),
+        _keyless("Save as a lesson", do("prompts.ask_lesson_texts")),
         _keyless("Save the points as CSV", do("exports.points")),
         _letter("e", "Export the history as CSV", do("exports.history")),
         _letter("w", "Write the screen as SVG", do("exports.screen")),
     ],
 }
 KEYS = [key for group in GROUPS.values() for key in group]
-NAMES = sorted({name for key in KEYS for name in key.names})
+# What each types while a lesson waits for an answer. A backspace types the empty text.
+ANSWER_KEYS = {letter: letter for letter in "0123456789e"}
+ANSWER_KEYS |= {"full_stop": ".", "decimal": ".", "minus": "-", "subtract": "-", "backspace": ""}
+ANSWER_KEYS["comma"] = ","
+NAMES = sorted({name for key in KEYS for name in key.names} | set(ANSWER_KEYS))
 _BY_NAME_AND_MODE = {(name, key.mode): key for key in KEYS for name in key.names}
 _BY_ACTION = {key.action: key for key in KEYS}
 

@@ -17,6 +17,7 @@ from ..progress import BY_SIGNAL, PATIENCE, progress_line
 from ..reading import ColumnsNeededError
 from ..session.course import Course
 from ..session.loading import Request
+from ..session.logbook import Attempt
 from ..session.session import Session
 from .jobs import Job, stop_all_jobs
 from .saves import rescue
@@ -38,6 +39,7 @@ class Aftermath(NamedTuple):
     saved: list[Path]
     rescued: Path | None  # edited points that there was no time to ask about
     failures: list[str]
+    attempts: list[Attempt]  # at lessons
 
 
 def launch(request: Request, course: Course | None, paused: bool, wants_history: bool) -> Aftermath:
@@ -63,6 +65,7 @@ def launch(request: Request, course: Course | None, paused: bool, wants_history:
         app.saves.written(),
         rescued,
         failures + app.saves.failures(),
+        app.files.logbook.attempts,
     )
 
 

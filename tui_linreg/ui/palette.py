@@ -33,6 +33,7 @@ _OTHER_WORDS = {
     do("prompts.ask", "cost"): "loss",
     do("prompts.ask", "schedule"): "decay",
     do("cycle", "standardize"): "normalize feature scaling",
+    do("cycle", "squares"): "squared errors least mse",
     do("toggle_race"): "race",
     do("files.start_course"): "tutorial learn beginner lessons",
 }

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..progress import Work
 from ..session.editing import Editor
 from ..session.foresight import Thought
-from ..session.lessons import Lesson
+from ..session.guide import Guide
 from ..session.pacing import FRAME, Metronome, auto_speed
 from ..session.session import Session
 from .keys import Mode
@@ -24,7 +24,7 @@ _KEY_GAP = 0.001  # of quiet, in which a waiting key gets through
 _STEPS_AT_A_TIME = 1024
 
 
-class Stage(Protocol):
+class View(Protocol):
     """Where a player shows its steps."""
 
     @property
@@ -55,19 +55,18 @@ class SlowChange:
 
 class Player:
     def __init__(
-        self, session: Session, stage: Stage, paused: bool, lesson: Lesson | None = None
+        self, session: Session, view: View, paused: bool, guide: Guide | None = None
     ) -> None:
         self.session = session
-        self.lesson = lesson
+        self.guide = guide  # while a lesson is open
         self.editor = Editor(session)
         self.mode = Mode.WATCH
         self.playing = False
         self.slow_change: SlowChange | None = None
-        self._stage = stage
+        self._view = view
         self._metronome = Metronome()
         self._goal: int | None = None  # a step to hurry to and pause at
         self._wake = asyncio.Event()
-        session.hides_answer = lesson is not None
         self._after_restart(should_play=not (paused or session.ending))
         self._settle()
 
@@ -81,6 +80,10 @@ class Player:
         self.playing = self.session.go_on()
         self._goal = None
         self._metronome.start(perf_counter(), at_once=True)
+
+    def play_from_here(self) -> None:
+        """After a moment in which the selected step is seen."""
+        self._after_restart(should_play=not self.session.ending)
 
     def pause(self) -> None:
         self.playing = False
@@ -128,7 +131,7 @@ class Player:
     def give_up_slow_change(self) -> None:
         """For when something else has come in its way."""
         if self.slow_change:
-            self._stage.warn(f"{self.slow_change.title} was cancelled by your last action.")
+            self._view.warn(f"{self.slow_change.title} was cancelled by your last action.")
             self.slow_change = None
 
     def acted(self) -> None:
@@ -136,7 +139,7 @@ class Player:
         if self.slow_change and self.slow_change.recipe != self.session.recipe:
             self.give_up_slow_change()  # it would undo what the user has just done
         self._settle()
-        self._stage.show_soon()
+        self._view.show_soon()
         self._wake.set()
 
     # The worker
@@ -158,7 +161,7 @@ class Player:
 
     def _next_frame(self) -> None:
         count = self._metronome.beat(perf_counter())
-        if self._stage.is_held:
+        if self._view.is_held:
             return
         session = self.session
         left = count if self._goal is None else self._goal - session.step
@@ -182,9 +185,9 @@ class Player:
         try:
             self._work_on(self.slow_change, until)
         except InputError as error:
-            self._stage.warn(str(error))
+            self._view.warn(str(error))
         if self.slow_change:
-            self._stage.show_progress()
+            self._view.show_progress()
         else:
             self._show()
         return True
@@ -218,9 +221,9 @@ class Player:
         """Wait for a quiet moment with nothing left to paint, so that keys always go first."""
         deadline = perf_counter() + 2 * FRAME
         while perf_counter() < deadline:
-            was_painted = self._stage.is_painted
+            was_painted = self._view.is_painted
             await asyncio.sleep(_KEY_GAP)
-            if was_painted and self._stage.is_painted:
+            if was_painted and self._view.is_painted:
                 return
 
     async def _sleep(self, until: float) -> None:
@@ -247,12 +250,13 @@ class Player:
 
     def _show(self) -> None:
         self._settle()
-        self._stage.show()
+        self._view.show()
 
     def _settle(self) -> None:
         if self.session.ending:
             self.pause()
-            self.session.hides_answer = False
+        if self.guide:
+            self.guide.follow()
         if self.mode is Mode.LINE and (self.playing or self.session.step):
             self.mode = Mode.WATCH
         if self.playing:

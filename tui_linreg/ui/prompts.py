@@ -1,11 +1,13 @@
 """Asking for a value or a choice. Dialogs are imported on first use, to keep the launch quick."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from textual.app import App
 
 from ..engine.recipe import RUN_SETTINGS
+from ..errors import InputError
 from ..formatting import brief
 from ..reading import READING_SETTINGS
 from ..settings import Setting, finite, pair, whole
@@ -68,6 +70,27 @@ class Prompts:
         hint = "It goes in the current folder, under a name that is not yet taken."
         await self._menu("Save", hint, items)
 
+    async def ask_lesson_texts(self) -> None:
+        """For a title and then a question, with which the run is saved as a lesson."""
+        from ..output.lesson_file import usual_texts
+        from .dialogs import Prompt
+
+        usual = usual_texts(self._session, self._player.guide)
+
+        async def ask_question(title: str | None) -> None:
+            if title is not None:
+                hint = "What should the learner predict before the run plays?"
+                prompt = Prompt("The lesson's question", hint, usual.question, _needs_words)
+                await self._app.push_screen(prompt, partial(save, title))
+
+        async def save(title: str, question: str | None) -> None:
+            if question is not None:
+                await self._act(do("exports.lesson", usual.reworded(title, question)))
+
+        hint = "A good title does not give the answer away."
+        prompt = Prompt("The lesson's title", hint, usual.title, _needs_words)
+        await self._app.push_screen(prompt, ask_question)
+
     async def ask_settings(self) -> None:
         from .sheet import SettingsSheet
 
@@ -108,3 +131,8 @@ class Prompts:
 
         menu = Menu(title, hint, [item.text for item in items], current=current)
         await self._app.push_screen(menu, act_on)
+
+
+def _needs_words(text: str) -> None:
+    if not text:
+        raise InputError("Type a few words.")

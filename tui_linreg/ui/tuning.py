@@ -1,7 +1,6 @@
 """Reading and changing any setting by its name, for keys, clicks and the settings sheet alike."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -114,8 +113,7 @@ class Tuning:
         if typed == "" and setting.default is None:
             typed = None
         if name in READING_SETTINGS:
-            selection = replace(self._request.selection, **{name: setting.parse(typed)})
-            self._reopen(replace(self._request, selection=selection))
+            self._reopen(self._request.read_with(**{name: setting.parse(typed)}))
             return
         plan = Plan.of({name: typed})
         value = plan.given.get(name)

@@ -1,7 +1,6 @@
 """A watched descent as a session, for the screen, figures and the history."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +22,7 @@ from ..session.loading import ProgramRun, Request, Runnable
 from ..session.plan import Plan
 from ..session.program import NO_DESCENT, Excerpt, Place, ShownProgram
 from ..session.session import Session
+from . import exercise
 from .hints import Hints
 from .outcome import Descent, Watched, judged
 from .record import Record
@@ -60,11 +60,9 @@ def _expected_run(judgement: Judgement, data: Dataset) -> Run | None:
     return run
 
 
-def request_to_watch(
-    program: Program, hints: Hints, hint_for: Callable[[Watched], str] | None = None
-) -> Request:
+def request_to_watch(program: Program, hints: Hints) -> Request:
     """It opens at once, with no verdict. The app then runs the program, and again at each save."""
-    viewer = _Viewer(program, hints, hint_for)
+    viewer = _Viewer(program, hints)
 
     def begin(data: Dataset, plan: Plan, progress: Progress) -> Session:
         return viewer.with_no_run(ShownProgram(viewer.name, is_running=True))
@@ -77,7 +75,6 @@ def request_to_watch(
 class _Viewer:
     program: Program
     hints: Hints
-    hint_for: Callable[[Watched], str] | None
 
     @property
     def name(self) -> str:
@@ -110,8 +107,13 @@ class _Viewer:
             number = [one is watched.main for one in watched.descents].index(True)
         descent = watched.descents[number]
         shown = _shown_program(self.name, watched, number)
-        if self.hint_for:
-            shown.hint = self.hint_for(watched)
+        shown.hint = exercise.hint_for(watched)
+        shown.solves_exercise = exercise.is_solved(watched)
+        if exercise.has_reached_a_blank(watched):
+            shown.verdict = "unfinished"
+            shown.message = f"open {self.name} in an editor, replace the marked TODO, and save."
+            shown.details, shown.errors = [], []
+            shown.report = f"{self.name} is unfinished. Watch it again with --run.\n{shown.hint}"
         with suppress(InputError):  # there may be a verdict and yet nothing to draw
             session = session_for(descent, self.hints.plan)
             session.finish()

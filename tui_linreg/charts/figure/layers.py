@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import ListedColormap
+from matplotlib.lines import Line2D
 
 from ...descent import Floats, predict
 from ...engine.dataset import Dataset
@@ -21,8 +22,10 @@ from ..scene import (
     Path,
     ReferenceLine,
     Residuals,
+    Squares,
     Zone,
 )
+from ..squares import square_outlines
 from .style import COLOURS, MARKER_OF_GLYPH, dashes_of, label_of
 
 _MOST_POINTS = 3000  # to draw one by one
@@ -48,6 +51,8 @@ def draw_layers(axes: Any, layers: list[Layer], main_label: str = "") -> None:
                 _dense_cloud(axes, layer.data)
             case Residuals():
                 _residuals(axes, layer)
+            case Squares():
+                axes.add_line(_SquaresLine(axes, layer))
             case Path() if layer.is_main and main_label:
                 name = label_of(layer)
                 _path(axes, layer, f"{name}, {main_label}" if name else main_label)
@@ -92,6 +97,24 @@ def _residuals(axes: Any, residuals: Residuals) -> None:
     y = residuals.data.y[:_MOST_POINTS]
     fitted = predict(x, residuals.slope, residuals.intercept).clip(*axes.get_ylim())
     axes.vlines(x, y, fitted, color=COLOURS[Ink.MUTED], linewidth=0.7, label="residuals")
+
+
+class _SquaresLine(Line2D):
+    """It finds its corners as it is drawn, since the plot's shape is not settled before that."""
+
+    def __init__(self, axes: Any, squares: Squares) -> None:
+        super().__init__([], [], color=COLOURS[Ink.BAD], linewidth=0.8, label="squared errors")
+        self.set_transform(axes.transAxes)
+        self._plot = axes
+        self._squares = squares
+
+    def draw(self, renderer: Any) -> None:
+        plot, squares, data = self._plot, self._squares, self._squares.data
+        fitted = predict(data.x, squares.slope, squares.intercept)
+        x, y = plot.transLimits.transform(np.column_stack([data.x, data.y])).T
+        _, on_line = plot.transLimits.transform(np.column_stack([data.x, fitted])).T
+        self.set_data(*square_outlines(x, y, on_line, plot.bbox.height / plot.bbox.width))
+        super().draw(renderer)
 
 
 def _path(axes: Any, path: Path, label: str) -> None:

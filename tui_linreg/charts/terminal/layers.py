@@ -5,6 +5,7 @@ from math import atan2, hypot, isfinite, pi
 
 import numpy as np
 
+from ...descent import predict
 from ..clipping import last_in_view
 from ..scene import (
     Arrow,
@@ -16,8 +17,10 @@ from ..scene import (
     Path,
     ReferenceLine,
     Residuals,
+    Squares,
     Zone,
 )
+from ..squares import square_outlines
 from .axes import CELL_ASPECT
 from .canvas import Canvas
 from .points import FEW_POINTS, draw_points, draw_residuals
@@ -79,6 +82,8 @@ def _draw_lines(canvas: Canvas, layer: Layer, can_shade: bool) -> None:
             _reference_line(canvas, layer)
         case Residuals():
             draw_residuals(canvas, layer)
+        case Squares():
+            _squares(canvas, layer)
         case Cloud() if layer.data.count > FEW_POINTS:
             draw_points(canvas, layer.data)
         case Path():
@@ -126,6 +131,14 @@ def _path(canvas: Canvas, path: Path) -> None:
     is_crowded = np.append(True, is_short) & np.append(is_short, len(hops) > 0)
     for place in zip(x[~is_crowded].tolist(), y[~is_crowded].tolist(), strict=True):
         canvas.mark(canvas.cell_of(*place), "•", path.ink)
+
+
+def _squares(canvas: Canvas, squares: Squares) -> None:
+    data = squares.data
+    x, y = canvas.place(data.x, data.y)
+    on_line = canvas.y_axis.share(predict(data.x, squares.slope, squares.intercept))
+    width_per_height = canvas.rows * CELL_ASPECT / canvas.columns
+    canvas.stroke(*square_outlines(x, y, on_line, width_per_height), Ink.BAD, ":")
 
 
 def _draw_letters(canvas: Canvas, layers: list[Layer]) -> None:

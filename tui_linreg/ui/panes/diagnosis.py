@@ -61,6 +61,8 @@ class VerdictPane(Banner):
         session = player.session
         if session.program:  # it has a verdict of its own
             return False
+        if player.guide and player.guide.lesson.is_staged:  # a stage explains its own run
+            return False
         return not ("diagnosis" in beside or session.hides_answer or session.comparison)
 
     def draw(self, player: Player, width: int, height: int) -> Picture:

@@ -7,7 +7,9 @@ from textual.events import Click
 from ...charts.scene import Ink
 from ...charts.terminal.picture import Line, Picture, Span, width_of
 from ...session.display import PANES, PROGRAM_PANES
+from ...session.guide import Guide
 from ...session.program import ShownProgram
+from ...session.stages import Task
 from ..keys import Action, Mode, do, label_of
 from ..notices import progress_of
 from ..player import Player
@@ -102,20 +104,53 @@ def _those_that_fit(offered: list[Hint], width: int) -> list[Hint]:
 
 
 def _hints(player: Player) -> list[Hint]:
-    if player.mode is Mode.LINE:
-        return _for_fitting(player)
     if player.mode is Mode.POINTS:
         return _for_editing(player)
+    if player.guide and player.guide.lesson.is_staged:
+        return _for_a_stage(player, player.guide)
+    if player.mode is Mode.LINE:
+        return _for_fitting(player)
     if player.session.program:
         return [*_for_a_program(player, player.session.program), _HELP, _QUIT]
     return [*_for_the_run(player), *_for_going_elsewhere(player), _HELP, _QUIT]
 
 
-def _for_fitting(player: Player) -> list[Hint]:
+def _for_a_stage(player: Player, guide: Guide) -> list[Hint]:
+    hints = [_hint(0, _what_enter_does(guide), do("answering.go_on"))]
+    if player.mode is Mode.LINE:
+        hints = [*_for_moving_the_line(player), *hints]
+    elif not guide.is_open or guide.stage.task is Task.PREDICT:
+        if not player.session.ending:
+            hints.append(_play_or_pause(2, player))
+        hints.append(_hint(3, "step", do("step_back"), do("player.step")))
+    if guide.number > 0:
+        hints.append(_hint(1, "back", do("answering.go_back")))
+    if player.mode is not Mode.LINE:
+        hints.append(_hint(1, "leave", do("back")))
+    return [*hints, _hint(4, "lessons", do("files.ask_lesson")), _HELP._replace(rank=5), _QUIT]
+
+
+def _what_enter_does(guide: Guide) -> str:
+    if not guide.is_on_its_run:
+        return "the lesson's run"
+    if guide.stage.offers_skeleton:
+        return "save and watch"
+    if not guide.is_open:
+        return "next lesson" if guide.is_last else "next"
+    return "answer" if guide.typed else "show me"
+
+
+def _for_moving_the_line(player: Player) -> list[Hint]:
     slope, intercept = player.session.display.names
     return [
         _hint(0, slope, do("hands.nudge_line", -1, 0), do("hands.nudge_line", 1, 0)),
         _hint(0, intercept, do("hands.nudge_line", 0, 1), do("hands.nudge_line", 0, -1)),
+    ]
+
+
+def _for_fitting(player: Player) -> list[Hint]:
+    return [
+        *_for_moving_the_line(player),
         _hint(0, "descend", do("toggle_play")),
         _hint(1, "done", do("back")),
         _HELP,
@@ -149,7 +184,7 @@ def _for_the_run(player: Player) -> list[Hint]:
         hints.append(_hint(1, "follow", do("follow_next_racer")))
     if player.playing:
         hints.append(_hint(6, "speed", do("change_speed", False), do("change_speed", True)))
-    if player.lesson:
+    if player.guide:
         hints.append(
             _hint(6 if session.hides_answer else 1, "next lesson", do("files.next_lesson"))
         )

@@ -90,7 +90,7 @@ def _is_first_screen(player: Player) -> bool:
     """Whoever brings their own data, lesson or code needs no introduction."""
     session = player.session
     is_bundled = session.data.origin.name == DEFAULT_FILE.name
-    return is_bundled and not (player.lesson or session.comparison or session.phase.is_recorded)
+    return is_bundled and not (player.guide or session.comparison or session.phase.is_recorded)
 
 
 def _the_idea(session: Session, width: int) -> list[Line]:
@@ -196,9 +196,11 @@ def _step(session: Session) -> Clickable:
 
 
 def _rate(session: Session) -> str:
-    if not session.phase.is_recorded:
-        return brief(session.recipe.lr)
     rate = session.current.rate
+    if not session.phase.is_recorded:
+        if rate is None or rate == session.recipe.lr:
+            return brief(session.recipe.lr)
+        return f"{brief(session.recipe.lr)}, now {brief(rate, 2)}"  # a schedule has shrunk it
     return "not known" if rate is None else brief(rate)
 
 
