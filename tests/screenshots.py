@@ -15,13 +15,7 @@ FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf"
 WIDTH, HEIGHT = 9, 18
 # Options, terminal size, and what to do: a number goes to that step, and a string is keys.
 SCENES = {
-    "worked": ("", (80, 24), ["5"]),
-    "slices": ("--hold m --start 80,0 --lr 0.9", (100, 28), [4, "7"]),
     "branch": ("", (100, 30), [400, 30, "++++n", 300]),
-    "surface": ("", (100, 28), [200, "3"]),
-    "rates": ("", (100, 30), ["8"]),
-    "race": ("--lr 0.001,0.01,0.025,0.026", (100, 28), [4000, "2"]),
-    "noise": ("--batch-size 1 --lr 0.005", (100, 30), [300]),
 }
 FILM = (
     "--lr 0.023",

@@ -17,6 +17,7 @@ from .inputs import Inputs
 GROUPS = {
     "running": screen.while_running,
     "features": screen.features,
+    "course": screen.course,
     "paused": screen.while_paused,
     "pacing": screen.pacing,
     "stopping": screen.stopping,

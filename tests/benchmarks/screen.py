@@ -15,6 +15,7 @@ import numpy as np
 import psutil
 
 from tests.terminal import APP, Terminal
+from tui_linreg.session.lessons import BUNDLED, bundled_lessons
 
 LARGE = (160, 48)
 LONG_RUN = ["--lr", "1e-6", "--max-iter", "1e7"]
@@ -102,6 +103,35 @@ def while_running(inputs):
         with started([*peer, inputs.file(rows)]) as terminal:
             name = f"Peer: plain build, {rows:,} rows"
             yield name, frame_rate(terminal), *latencies(terminal, presses, 10)
+
+
+def course(inputs):
+    """Each stage's words and chart, over a run that is slowed so as to outlast the measuring."""
+    yield ["The course, playing", "Stages", "Frames/s, lowest", "Median"]
+    stages = []
+    for path in bundled_lessons().values():
+        head, *tables = path.read_text("utf-8").split("[[stages]]")
+        stages += [(head, table) for table in tables]
+    for size in ((80, 24), (120, 30)):
+        rates = [_stage_rate(inputs, head, table, size) for head, table in stages]
+        yield f"{size[0]}×{size[1]}", str(len(rates)), f"{min(rates):.1f}", f"{median(rates):.1f}"
+
+
+def _stage_rate(inputs, head, table, size):
+    lesson = inputs.folder / "stage.toml"
+    pacing = r"(?m)^(lr|steps|max_iter|tol|stop|speed) = .*$"
+    head, table = (re.sub(pacing, "", text) for text in (head, table))
+    head = head.replace('file = "', f'file = "{BUNDLED.as_posix()}/')
+    slow = "1e-6" if "file = " in head and "standardize" not in table else "1e-3"
+    slowed = f"lr = {slow}\nsteps = 100000\nspeed = 60\n"
+    lesson.write_text(f"{head}{slowed}[[stages]]{table}", "utf-8")
+    with started([*APP, "--lesson", lesson], size) as terminal:
+        if "question" in table:
+            terminal.send("\r\r")  # which shows the answer
+        if "play = false" in table or "cost_under" in table:
+            terminal.send(" ")
+        terminal.watch(0.2)
+        return float(frame_rate(terminal, 1))
 
 
 def while_paused(inputs):

@@ -9,7 +9,7 @@ _FIRST_WORDS = "# Write your own gradient descent"  # by which a copy of the ske
 _BLANK = "TODO"
 # By the name that each part's line sets, in the skeleton's order.
 _HINTS = {
-    "error": "the error is the point's y minus the line's y, which is (m * x + b).",
+    "error": "the error is the point's y minus the line's y, (m * x + b).",
     "cost": "add this point's share: its error squared, over n. Python squares with ** 2.",
     "m_gradient": "this point's share of m's gradient is −2 × error × x, over n.",
     "b_gradient": "b's share is the same as m's, but without the x.",

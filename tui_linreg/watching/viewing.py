@@ -111,7 +111,7 @@ class _Viewer:
         shown.solves_exercise = exercise.is_solved(watched)
         if exercise.has_reached_a_blank(watched):
             shown.verdict = "unfinished"
-            shown.message = f"open {self.name} in an editor, replace the marked TODO, and save."
+            shown.message = "in an editor, replace the marked TODO, and save."
             shown.details, shown.errors = [], []
             shown.report = f"{self.name} is unfinished. Watch it again with --run.\n{shown.hint}"
         with suppress(InputError):  # there may be a verdict and yet nothing to draw

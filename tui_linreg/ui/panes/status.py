@@ -159,7 +159,8 @@ def _about_run(player: Player) -> list[Clickable]:
     has_a_rule = session.recipe.tol is not None or session.recipe.stop != "mse"
     if has_a_rule and session.recipe.steps is None:
         items.append(_setting("tolerance", _tolerance(session), "tol"))
-    if session.display.speed is not None:
+    lessons_speed = player.guide.stage.setup.options.get("speed") if player.guide else None
+    if session.display.speed not in (None, lessons_speed):  # its row is better spent on the chart
         items.append(_setting("speed", speed_label(session.display.speed), "speed"))
     for name in _SHOWN_IF_CHANGED:
         if session.recipe.value_of(name) != RUN_SETTINGS[name].default:
