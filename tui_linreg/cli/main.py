@@ -60,8 +60,13 @@ def _run(options: Namespace) -> int:
 
 
 def _run_programs(request: Request, options: Namespace, outputs: Outputs) -> int:
-    from .programs import run_program, to_watch
+    from .marking import is_a_class
+    from .programs import mark_programs, run_program, to_watch
+    from .submissions import expanded
 
+    options.run = expanded(options.run)
+    if is_a_class(options.run, outputs):
+        return mark_programs(request, options, outputs)
     if _is_headless(options):
         return run_program(request, options, outputs)
     return run_on_screen(to_watch(request, options, outputs), None, options.paused, outputs)

@@ -26,7 +26,7 @@ Without the screen, the exit status is 0 if the run converged or made its --step
 1 if not, and 2 for bad input. In the app, press ? for the keys."""
 ALL_SETTINGS = SETTINGS | READING_SETTINGS
 _COMMON = ("x_col", "y_col", "lr", "steps", "tol")
-_TAKE_A_PATH = ("path", "file", "check", "run", "python", "lesson", "figure", "history")
+_TAKE_A_PATH = ("path", "file", "check", "run", "python", "lesson", "figure", "history", "marks")
 _SHELLS = ("bash", "zsh", "tcsh")
 _CHOSEN_BY_US = {"lr": "0.01, or chosen to suit the method", "standardize": "only if needed"}
 
@@ -123,7 +123,8 @@ def build_parser(added: list[argparse.Action] | None = None) -> argparse.Argumen
     output("--plot", action="store_true", help="no screen; print the fit and cost charts too")
     output("--charts", metavar="NAME,…", help=f"of {', '.join(CHARTS)} (default: fit,cost)")
     output("--history", metavar="FILE.csv", help="write every step to this file at the end")
-    output("--force", action="store_true", help="let --history or --figure replace any file")
+    output("--marks", metavar="FILE.csv", help="with --run or --check: a row for each submission")
+    output("--force", action="store_true", help="let those and --figure replace any file")
     output("--completion", choices=_SHELLS, help="print a shell's completion script")
     output("--version", action="version", version=f"%(prog)s {__version__}")
     return parser
@@ -162,6 +163,10 @@ def _check_one_way_to_data(options: argparse.Namespace) -> None:
 def _check_run(options: argparse.Namespace) -> None:
     if options.run and (options.check or options.lesson is not None):
         raise InputError("--run cannot go with --check or --lesson.")
+    if options.marks is not None and not (options.run or options.check):
+        raise InputError("--marks goes with --run or --check.")
+    if options.marks is not None and (options.history or options.figure):
+        raise InputError("--history and --figure describe one run, so they cannot go with --marks.")
     for name in ("python", "time_limit", "parameters", "points"):
         if getattr(options, name) is not None and not options.run:
             raise InputError(f"--{name.replace('_', '-')} goes with --run.")

@@ -10,6 +10,7 @@ from ..charts.figure.choices import chart_names, format_of
 from ..charts.figure.signature import is_our_figure
 from ..errors import InputError
 from ..output.history import history_csv, is_history
+from ..output.marks import is_marks
 from ..output.saving import Destination
 from ..progress import progress_line
 from ..session.loading import expand_home
@@ -23,10 +24,11 @@ class Outputs(NamedTuple):
     history: Destination | None
     figure: Destination | None
     charts: list[str]
+    marks: Destination | None = None
 
     @classmethod
     def of(cls, options: Namespace) -> "Outputs":
-        history = figure = None
+        history = figure = marks = None
         if options.history is not None:
             path = Path(expand_home(options.history))
             history = Destination(path, "a history of ours", is_history, options.force)
@@ -34,14 +36,17 @@ class Outputs(NamedTuple):
             path = Path(expand_home(options.figure))
             figure = Destination(path, "marked as a figure of ours", is_our_figure, options.force)
             format_of(figure.path)  # refuses a name with no known ending
+        if options.marks is not None:
+            path = Path(expand_home(options.marks))
+            marks = Destination(path, "a table of marks as we wrote it", is_marks, options.force)
         if history and figure and history.target == figure.target:
             raise InputError("--history and --figure name the same file.")
         charts = chart_names("fit,cost" if options.charts is None else options.charts)
-        return cls(options.json, options.plot, history, figure, charts)
+        return cls(options.json, options.plot, history, figure, charts, marks)
 
     def check(self, inputs: Sequence[os.stat_result]) -> None:
         """Before any work, refuse a path that could not be written at the end of it."""
-        for destination in (self.history, self.figure):
+        for destination in (self.history, self.figure, self.marks):
             if destination:
                 destination.check(inputs)
 

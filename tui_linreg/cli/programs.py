@@ -8,17 +8,21 @@ from typing import Any
 
 from ..errors import InputError
 from ..formatting import printable
+from ..judging.verdict import Judgement
 from ..progress import Progress, progress_line
 from ..reading import Source
 from ..session.loading import Request, expand_home
 from ..settings import positive
 from ..watching.exercise import hint_for
 from ..watching.hints import Hints
-from ..watching.outcome import Watched, judged
+from ..watching.outcome import Descent, Watched, judged
+from ..watching.record import place
 from ..watching.running import DEFAULT_TIME_LIMIT, Program, python_for, record_of, sources_of
 from ..watching.viewing import request_to_watch, session_for
 from .console import FAILURE, SUCCESS, print_json
+from .marking import Judged, Marker, mark_all
 from .outputs import Outputs
+from .submissions import PROGRAMS
 
 
 def program_at(name: str, options: Namespace) -> Program:
@@ -77,6 +81,34 @@ def to_watch(request: Request, options: Namespace, outputs: Outputs) -> Request:
         sources_of(program.path)
     with progress_line("Reading") as progress:
         return request_to_watch(program, hints_of(request, options, progress))
+
+
+def mark_programs(request: Request, options: Namespace, outputs: Outputs) -> int:
+    settings = program_at("", options)
+    with progress_line("Reading") as progress:
+        hints = hints_of(request, options, progress)
+
+    def judge(name: str, progress: Progress) -> Judged:
+        program = settings._replace(path=Path(expand_home(name)))
+        return _for_marking(watched(program, hints, progress))
+
+    def unjudged(judgement: Judgement) -> Judged:
+        nothing: dict[str, Any] = {"descents": [], "errors": [], "command": None}
+        return Judged(judgement, Descent(judgement).to_dict() | nothing)
+
+    return mark_all(options.run, Marker(PROGRAMS, judge, unjudged), outputs, request.inputs())
+
+
+def _for_marking(result: Watched) -> Judged:
+    remarks = []
+    if line := result.main.line:
+        remarks.append(f"See {place(*line)}.")
+    error = ""
+    if result.errors:
+        remarks.append(result.errors[0].partition("\n")[0])
+        error = result.record.problems[0].kind
+    json = result.to_dict() | {"command": None}
+    return Judged(result.main.judgement, json, " ".join(remarks), error)
 
 
 def as_json(name: str, result: Watched) -> dict[str, Any]:

@@ -89,7 +89,7 @@ def points_csv(data: Dataset) -> Iterator[bytes]:
     header = io.StringIO()
     if data.edits:
         header.write(f"# {data.edit_notice}\n")
-    names = [_as_plain_text(data.origin.x_name), _as_plain_text(data.origin.y_name)]
+    names = [as_plain_text(data.origin.x_name), as_plain_text(data.origin.y_name)]
     csv.writer(header, lineterminator="\n").writerow(names)
     yield header.getvalue().encode()
     for first in range(0, data.count, _ROWS_AT_ONCE):
@@ -97,7 +97,7 @@ def points_csv(data: Dataset) -> Iterator[bytes]:
         yield _rows([data.x[piece], data.y[piece]])
 
 
-def _as_plain_text(name: str) -> str:
+def as_plain_text(name: str) -> str:
     """A spreadsheet would run a name that starts as a formula does, and # starts a comment."""
     return f"'{name}" if name.startswith(("-", "=", "+", "@", "#")) else name
 

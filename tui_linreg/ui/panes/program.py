@@ -86,7 +86,11 @@ class ProgramVerdictPane(Banner):
         self._picture = Picture("", [])
 
     def is_wanted(self, player: Player, beside: Collection[str]) -> bool:
-        return player.session.program is not None
+        program = player.session.program
+        if program is None:
+            return False
+        shows_the_report = player.session.display.pane == "output"
+        return program.is_running or not shows_the_report
 
     def draw(self, player: Player, width: int, height: int) -> Picture:
         program = player.session.program
