@@ -12,8 +12,9 @@ import pytest
 
 from tests.helpers import X, Y
 from tui_linreg import check, fit
-from tui_linreg.checking.faults import COST_ONLY, LEARNING_RATE, STEP_COUNT, loop_faults
 from tui_linreg.cli.options import EXAMPLES, build_parser
+from tui_linreg.judging import faults as known_faults
+from tui_linreg.judging.rules import Fault
 from tui_linreg.session.lessons import bundled_lessons
 from tui_linreg.ui.keys import KEYS
 
@@ -97,7 +98,7 @@ def test_the_reference_is_complete():
     names = [*options, *(f"`{name}`" for name in fit(X, Y).to_dict())]
     names += [f"`{key.label.split()[0]}`" for key in KEYS if key.label]
     assert [name for name in names if name not in REFERENCE] == []
-    faults = [fault.name for fault in (*loop_faults(9), COST_ONLY, LEARNING_RATE, STEP_COUNT)]
+    faults = [one.name for one in vars(known_faults).values() if isinstance(one, Fault)]
     for page, names in (
         ("checking", [*faults, *check(X, Y, "").to_dict()]),
         ("lessons", bundled_lessons()),

@@ -19,8 +19,8 @@ from .session.session import Session
 
 if TYPE_CHECKING:
     from .charts.figure.drawing import ChartFigure
-    from .checking import Verdict
     from .in_process import Watch
+    from .judging.verdict import Judgement
     from .watching.hints import Names
 
 _KEYWORDS = [name for name, setting in SETTINGS.items() if setting.group != "Screen"]
@@ -92,10 +92,11 @@ def fit(x: ArrayLike, y: ArrayLike, **options: Any) -> Result:
     return Result(session)
 
 
-def check(x: ArrayLike, y: ArrayLike, log: Any, **options: Any) -> "Verdict":
+def check(x: ArrayLike, y: ArrayLike, log: Any, **options: Any) -> "Judgement":
     """Judge what your own descent printed: text, or a list of (m, b) pairs or of costs.
 
     The keywords are those of fit(). Each one that is given narrows what counts as right.
+    The result is true only if the verdict is `right`, so `assert check(...)` works.
     """
     from .checking import check_log, log_of
 

@@ -48,10 +48,10 @@ def test_forms_of_a_right_log(text):
 
 def test_the_rate_and_a_random_start_are_taken_from_the_log():
     text = printed(history(X, Y, 0.0037, 20), FORMATS[0], 1, ".6f", 1)
-    assert check(X, Y, text).options["lr"] == 0.0037
+    assert check(X, Y, text).reference.lr == 0.0037
     text = printed(history(X, Y, 0.01, 30, start=(0.4967141, -0.1382643)), FORMATS[0], 1, ".5f", 0)
     verdict = check(X, Y, text, lr=0.01)
-    assert (verdict.verdict, verdict.explained) == ("right", 90)
+    assert (verdict.verdict, verdict.explained) == ("right", 89)
     assert check(X, Y, log("x-missing", start=(0.49671, -0.13826)), lr=0.01).faults == ["x-missing"]
 
 
@@ -82,7 +82,7 @@ def test_the_first_wrong_step_is_worked():
     verdict = check(X, Y, log("not-simultaneous"), lr=0.01)
     assert (verdict.faults, verdict.first_wrong_step) == (["not-simultaneous"], 1)
     assert "b's gradient was taken after m had moved" in verdict.message
-    assert "yours 2.552, expected 11\n" in str(verdict)
+    assert "yours 2.552, expected 11;" in str(verdict)
     assert "b ← 0 − 0.01 × (−1100) = 11" in str(verdict)
     assert check(X, Y, log("stale-gradient"), lr=0.01).first_wrong_step == 2
 
@@ -104,20 +104,21 @@ def test_step_numbers_must_agree_too():
     assert check(X, Y, "step " + text, lr=0.01).verdict != "right"
 
 
-def test_a_cost_of_unknown_make_beside_right_updates():
+def test_a_cost_of_unknown_make_is_not_passed():
     text = "\n".join(f"m {m} b {b} cost {c**0.7}" for m, b, c in ROWS)
-    assert check(X, Y, text, lr=0.01).faults == ["cost-only"]
+    verdict = check(X, Y, text, lr=0.01)
+    assert (verdict.verdict, verdict.parts["steps"]) == ("unknown", "right")
 
 
 @pytest.mark.parametrize("text", ["99 7", "done", "cost 385000.0", "0 0 0"])
 def test_too_little_to_go_on(text):
     verdict = check(X, Y, text, lr=0.01)
-    assert (verdict.verdict, "Print the step number" in verdict.message) == ("unknown", True)
+    assert (verdict.verdict, "--run" in str(verdict)) == ("unknown", True)
 
 
 def test_right_code_with_a_bad_rate_and_what_a_log_cannot_tell():
     verdict = check(X, Y, history(X, Y, 0.1, 400), lr=0.1)
-    assert (verdict.verdict, "α is the trouble" in verdict.message) == ("right", True)
+    assert (verdict.verdict, "blows up because α = 0.1" in str(verdict)) == ("right", True)
     assert "0.0254518" in str(verdict)
     centred = X - X.mean()
     assert check(centred, Y, history(centred, Y, 0.01, 9), lr=0.01).cannot_rule_out == [
@@ -160,8 +161,8 @@ def test_a_few_digits_that_agree_are_not_enough_either_way():
     assert check(X, Y, "77 77", lr=0.01, steps=1).verdict == "unknown"
 
 
-@pytest.mark.parametrize(("made", "faults"), [(20, ["step-count"]), (30, []), (31, ["step-count"])])
-def test_a_log_of_every_step_must_be_as_long_as_was_asked(made, faults):
+@pytest.mark.parametrize(("made", "faults"), [(20, []), (30, []), (31, ["step-count"])])
+def test_a_printout_may_stop_short_but_not_run_past(made, faults):
     assert check(X, Y, log(steps=made), lr=0.01, steps=30).faults == faults
 
 

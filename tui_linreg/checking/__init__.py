@@ -1,7 +1,7 @@
-"""A learner's log → a verdict. It matches numbers, not labels, and never runs anyone's code."""
+"""A learner's log → a few readings of it → the judge. It never runs anyone's code."""
 
+from .check import check_log, examine_log, require_one_run
+from .checked import Checked
 from .log import MAX_BYTES, log_of
-from .search import check_log
-from .verdict import Verdict
 
-__all__ = ["MAX_BYTES", "Verdict", "check_log", "log_of"]
+__all__ = ["MAX_BYTES", "Checked", "check_log", "examine_log", "log_of", "require_one_run"]

@@ -1,46 +1,67 @@
-"""What a program printed → its numbers, each with its precision and its place."""
+"""What a program printed → its lines of numbers, without the clutter that tools add."""
 
+import json
 import re
-from math import isfinite, log10
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
+from ..formatting import printable
+from ..judging.printout import Number, numbers_in, role_of
+from ..judging.replaying.sightings import MOST_STEPS
 
 MAX_BYTES = 20_000_000
-MAX_STEPS = 1_000_000
-_KEPT_LINES = 1500  # of a long log, from its start and from its end, where it numbers its steps
-_ESCAPES = re.compile(
-    r"\x1b\[[0-9;?]*[A-Za-z]|^\s*\[\d+,?\d*\] |\d\d?:\d\d:\d\d[.,\d]*", re.MULTILINE
+_WIDEST_ROW = 8  # of a list that is given to check()
+
+# None of these holds a slope, an intercept or a cost, except for a progress bar, whose costs belong
+# to whichever steps it happened to be redrawn at.
+_CLUTTER = re.compile(
+    r"""
+    \x1b\[[0-9;?]*[A-Za-z]                                   # a colour
+    | \d{1,3}%\|[^|\n]{0,300}\|[^\[\n]{0,40}\[[^\]\n]{0,300}\]  # a tqdm bar
+    | \b\d+it\ \[\d[^\]\n]{0,300}\]                          # one with no total
+    | \b\d+/\d+\ (?:\[[=>.]+\]|━+)                           # a Keras bar
+    | ^[ ]*\[\d+,?\d*\][ ](?=[-"\d ]|(?i:nan|inf)\b)         # R's row number
+    | \b\d{4}-\d\d-\d\d[T ]? | \b\d\d?:\d\d:\d\d(?:[.,]\d+)?Z?  # a date or a time
+    | (?<![\d.])\d+(?:\.\d+)?[ ]?(?:[mµun]?s|sec(?:ond)?s?)\b(?![ ]?[=:])(?:/\w+)?  # a duration
+    | \b(?:np\.float\d\d|tensor|array|matrix)(?=\()
+    | ,\ (?:dtype=[\w.]+|grad_fn=<\w+>|requires_grad=True|device='[\w:]+')
+    | \bdtype:\ \w+ | (?<=[:=]\ )0\ {3,4}(?=[-\d])           # around a pandas Series of one value
+    | ^\S{0,300}:\d+:\ \w*Warning:.*(?:\n\ \ \S.*)?
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
-_SCALE = re.compile(r"\s*(1\.0+e[-+]\d+) \*\s*")  # Octave and MATLAB print a matrix's above it
-_SPECIAL = r"(?i:nan|inf(?:inity)?)(?![A-Za-z])"
-_DIGITS = {
-    "point": r"\d+\.?\d*|\.\d+",
-    "grouped": r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+\.?\d*",
-    "comma": r"\d+(?:,\d+)?",
-}
-
-
-class Number(NamedTuple):
-    value: float
-    slack: float  # half a unit in its last printed place
-    line: int
-    label: str  # the words before it
-    is_in_a_list: bool = False
-
-    @property
-    def digits(self) -> float:
-        if not (isfinite(self.value) and self.value and self.slack):
-            return 0.0
-        return max(0.0, log10(abs(self.value)) - log10(2 * self.slack))
+_TRACEBACK = re.compile(
+    r"Traceback \(most recent call last\):.*\n(?:[ \t].*\n|\n)*(?P<python>.*)"
+    r"|^Exception in thread \"\w+\" (?P<java>.*)(?:\n\s+at .*)*"
+    r"|^(?P<other>Segmentation fault.*|thread '\w+'.* panicked at .*|Error in .* :.*"
+    r"|[A-Z]\w+Error: [A-Za-z'].*)(?:\n\s+at .*)*",
+    re.MULTILINE,
+)
+_FACTOR = re.compile(r"\s*(1\.0+e[-+]\d+) \*\s*")  # Octave and MATLAB print a matrix's above it
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
+_COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
+_FORTRAN_POWER = re.compile(r"(?<=\d)D(?=[-+]\d\d)")
+_NEW_CELL = "\f"
 
 
 class Line(NamedTuple):
-    number: int
-    form: str  # the line without its numbers
+    """A line that has numbers."""
+
+    place: int  # among such lines
+    text: str
     numbers: list[Number]
+    heading: str  # the last line before it that has only words
+    follows_heading: bool
+    cell: int  # of a notebook
+
+
+class Log(NamedTuple):
+    text: str
+    lines: list[Line]
+    error: str  # that the program stopped with, if it did
 
 
 def log_of(given: Any) -> str:
@@ -51,68 +72,88 @@ def log_of(given: Any) -> str:
         table = np.asarray(given, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError("A log is text, or a list of costs or of (m, b) pairs.") from error
-    if not 1 <= table.ndim <= 2 or table[:1].size > 8 or len(table) > MAX_STEPS + 1:
-        raise InputError(f"A log is a list of at most {MAX_STEPS:,} costs or (m, b) pairs.")
-    return (
-        "\n".join(" ".join(map(repr, row)) for row in table.reshape(len(table), -1).tolist())
-        if table.size
-        else ""
-    )
+    if not 1 <= table.ndim <= 2 or table[:1].size > _WIDEST_ROW or len(table) > MOST_STEPS + 1:
+        raise InputError(f"A log is a list of at most {MOST_STEPS:,} costs or (m, b) pairs.")
+    if table.size == 0:
+        return ""
+    rows = table.reshape(len(table), -1).tolist()
+    return "\n".join(" ".join(map(repr, row)) for row in rows)
 
 
-def readings_of(text: str) -> list[list[Line]]:
-    """The log's lines under each way in which its numbers might be written."""
+def read_log(text: str) -> Log:
     if len(text) > MAX_BYTES:
         raise InputError(f"the log is over the limit of {MAX_BYTES:,} bytes.")
-    lines = list(enumerate(text.replace("−", "-").splitlines(), 1))
-    if len(lines) > 2 * _KEPT_LINES:
-        lines = lines[:_KEPT_LINES] + lines[-_KEPT_LINES:]
-    lines = [
-        (
-            number,
-            _ESCAPES.sub("", line[:100_000].rsplit(" ", 1)[0] if len(line) > 100_000 else line),
-        )
-        for number, line in lines
-    ]
-    text = "\n".join(line for _, line in lines)
-    styles = ["point"]
-    if re.search(r"\d,\d", text) and not re.search(r"\d\.\d", text):
-        styles.insert(0, "comma")
-    elif re.search(r"(?<![\d.,])\d{1,3},\d{3}(?:[.,\s]|$)", text):
-        styles.append("grouped")
-    return [_lines(lines, style) for style in styles]
+    text = _outputs_of_a_notebook(text) or text
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("∞", "inf")
+    text = _FORTRAN_POWER.sub("e", _CLUTTER.sub("", text))
+    errors = [found[found.lastindex or 0] for found in _TRACEBACK.finditer(text)]
+    text = _with_plain_commas(_TRACEBACK.sub("", text))
+    return Log(text, _lines_of(text), printable(errors[-1]) if errors else "")
 
 
-def _lines(lines: list[tuple[int, str]], style: str) -> list[Line]:
-    # The digits of float64 or theta0 are part of a name.
-    pattern = re.compile(
-        rf"(?<![A-Za-z_θ\d.])([-+]?(?:(?:{_DIGITS[style]})(?:[eEdD][-+]?\d{{1,3}})?|{_SPECIAL}))",
-        re.ASCII,
-    )
-    found, scale, is_scaling = [], 1.0, False
-    for number, line in lines:
-        if factor := _SCALE.fullmatch(line):
-            scale, is_scaling = float(factor[1]), False
+@lru_cache(maxsize=4096)
+def letters_of(text: str) -> str:
+    return "".join(filter(str.isalpha, text))
+
+
+def _outputs_of_a_notebook(text: str) -> str | None:
+    """None if it is no notebook. Its code has numbers too, but they are not what it printed."""
+    if not text.lstrip().startswith("{"):
+        return None
+    try:
+        cells = json.loads(text)["cells"]
+        printed = ["".join(map(_text_of, cell.get("outputs", []))) for cell in cells]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+    return "".join(f"{_NEW_CELL}\n{one}\n" for one in printed) + "\n"
+
+
+def _text_of(output: dict[str, Any]) -> str:
+    if "ename" in output:
+        return f"\nTraceback (most recent call last):\n{output['ename']}: {output['evalue']}\n"
+    if "text" in output:
+        return "".join(output["text"])
+    text = "".join(output.get("data", {}).get("text/plain", ""))
+    is_an_object = text.startswith(("<", "[<", "Text("))  # such as <Figure size 640x480>
+    return "" if is_an_object else f"\n{text}\n"
+
+
+def _with_plain_commas(text: str) -> str:
+    """A comma between digits groups thousands, marks decimals or parts two numbers."""
+    if not _COMMA_IN_DIGITS.search(_GROUPED.sub("", text)):
+        return text
+    has_points = re.search(r"\d\.\d", text)
+    return _COMMA_IN_DIGITS.sub(", " if has_points else ".", text)
+
+
+def _lines_of(text: str) -> list[Line]:
+    lines: list[Line] = []
+    heading = ""
+    follows_heading = False
+    factor = 1.0
+    cell = 0
+    for written in text.split("\n"):
+        if written == _NEW_CELL:
+            cell += 1
+            heading = ""
             continue
-        parts = pattern.split(line)
-        words, texts = parts[0::2], parts[1::2]
-        if not texts or any(map(str.isalpha, "".join(words))):
-            scale = 1.0 if is_scaling or line.strip() else scale
-        if texts:
-            is_scaling = True
-            # Such as Errors: [3 8], which has one for each point, and is no cost.
-            is_list = "[" in words[0] and len(texts) > 1 and not re.search(r"[^\s,;]", words[1])
-            numbers = [
-                _number(text, style, scale, number, words[n], is_list)
-                for n, text in enumerate(texts)
-            ]
-            found.append(Line(number, "#".join("".join(part.split()) for part in words), numbers))
-    return found
+        if found := _FACTOR.fullmatch(written):
+            factor = float(found[1])
+            continue
+        numbers = numbers_in(written, len(lines))
+        if not numbers:
+            if letters_of(written):
+                heading = written.strip()
+                follows_heading = True
+                factor = 1.0
+            continue
 
-
-def _number(text: str, style: str, scale: float, line: int, before: str, is_listed: bool) -> Number:
-    text = text.replace(",", "." if style == "comma" else "").lower().replace("d", "e")
-    digits, _, power = text.partition("e")
-    place = int(power or 0) - len(digits.partition(".")[2])
-    slack = 0.5 * 10.0 ** min(place, 300) if text[-1].isdigit() or text[-1] == "." else 0.0
-    return Number(float(text) * scale, slack * scale, line, before[-30:], is_listed)
+        if letters_of(numbers[0].label):
+            factor = 1.0
+        elif follows_heading and heading.endswith((":", "=")):  # its label is on the line above
+            numbers[0] = numbers[0]._replace(role=role_of(heading[-60:]))
+        if factor != 1:
+            numbers = [n._replace(value=n.value * factor, slack=n.slack * factor) for n in numbers]
+        lines.append(Line(len(lines), written, numbers, heading, follows_heading, cell))
+        follows_heading = False
+    return lines

@@ -1,4 +1,4 @@
-"""A checked log as a session: the right run, with the learner's beside it."""
+"""A checked log as a session: our run, with the learner's numbers beside it."""
 
 from dataclasses import replace
 
@@ -6,78 +6,116 @@ import numpy as np
 
 from ..engine.dataset import Dataset
 from ..engine.recipe import Recipe
-from ..session.comparison import Comparison
+from ..judging.evidence import Units
+from ..judging.finding import RIGHT, WRONG
+from ..session.comparison import Comparison, Printed
 from ..session.curves import Curve
 from ..session.display import DISPLAY_SETTINGS
 from ..session.plan import Plan
 from ..session.session import Session
-from .matching import Match
-from .program import Program, Role
-from .verdict import Verdict
+from .checked import Checked
 
 _MOST_DRAWN = 400
-_COLUMNS = {Role.SLOPE: 0, Role.INTERCEPT: 1, Role.COST: 2, Role.WRONG_COST: 2}
+_COST = 2  # its place in a printed row, after m and b
 
 
-def session_for(data: Dataset, plan: Plan, verdict: Verdict, name: str, report: str) -> Session:
-    """Paused at the first wrong step's update."""
-    found, reference = verdict.match, verdict.reference
-    curve, printed, every = None, {}, 1
-    if found and reference:
-        every = reference.phase.steps_per_epoch if reference.counts_epochs else 1
-        last = max(found.last_step, plan.given.get("steps", 0)) * every
-        recipe = reference.recipe.but(steps=max(last, 1))
-        shown = {key: value for key, value in plan.given.items() if key in DISPLAY_SETTINGS}
-        plan = Plan({"lr": recipe.lr} | recipe.differences(Recipe()) | shown)
-        notes = (f"As in the log: {reference.scaler}.",) * bool(reference.scaler.name)
-        origin = data.origin._replace(notes=data.origin.notes + notes)
-        data = replace(reference.data, origin=origin)
-        curve, printed = _their_curve(found, reference, every), _printed(found, every)
-    session = Session(data, plan)
-    wrong = verdict.first_wrong_step
-    if found:
-        session.finish()
+def session_for(data: Dataset, plan: Plan, checked: Checked, name: str, report: str) -> Session:
+    """Paused at the update that first goes wrong or, if that is not known, at its first row."""
+    judgement = checked.judgement
+    printed = _printed(checked)
+    session = _our_run(data, plan, checked, max(printed, default=0))
+    wrong = judgement.first_wrong_step
+    text = judgement.message
     if wrong is not None:
-        is_of_the_cost = verdict.faults == ["cost-only"]
-        session.select((wrong if is_of_the_cost else max(0, wrong - 1)) * every)
-    text = verdict.message + (
-        f" Step {wrong:,} is the first that differs." if wrong is not None else ""
-    )
-    title, is_right = f"{name} is {verdict.verdict}:", verdict.is_right
-    session.comparison = Comparison(
-        title, text, report, is_right, curve, printed, wrong and wrong * every
-    )
+        text += f" Step {wrong:,} is the first that differs."
+        wrong = _our_step(checked, wrong)
+        is_of_the_cost = judgement.parts["steps"] != WRONG
+        session.select(wrong if is_of_the_cost else max(0, wrong - 1))
+    elif printed and judgement.parts["steps"] != RIGHT:
+        session.select(max(0, min(printed) - 1))
+    if checked.first_step:
+        text += f" Its step {checked.first_step:,} is step 0 here."
+    curve = _their_curve(checked, printed)
+    title = f"{name} is {judgement.verdict}:"
+    session.comparison = Comparison(title, text, report, judgement.is_right, curve, printed, wrong)
     return session
 
 
-def _printed(found: Match, every: int) -> dict[int, tuple[float | None, ...]]:
+def _our_run(data: Dataset, plan: Plan, checked: Checked, last_printed: int) -> Session:
+    reference = checked.judgement.reference
+    version = checked.version
+    if reference is None or version is None:
+        return Session(data, plan)
+    wanted = _our_step(checked, plan.given.get("steps", 0))
+    recipe = reference.but(steps=max(reference.steps or 1, last_printed, wanted))
+    shown = {name: value for name, value in plan.given.items() if name in DISPLAY_SETTINGS}
+    plan = Plan({"lr": recipe.lr} | recipe.differences(Recipe()) | shown)
+    if version.words:
+        notes = *data.origin.notes, f"As in the log: {version.words}."
+        data = replace(version.data, origin=data.origin._replace(notes=notes))
+    session = Session(data, plan)
+    session.finish()
+    return session
+
+
+def _our_step(checked: Checked, step: int) -> int:
+    return (step - checked.first_step) * checked.every
+
+
+def _printed(checked: Checked) -> Printed:
+    seen = checked.seen
+    if seen is None:
+        return {}
+    columns = dict(seen.parameters) if checked.printed_in == Units() else {}
+    if seen.costs and seen.costs[0].is_shown:
+        columns[_COST] = seen.costs[0]
     rows: dict[int, list[float | None]] = {}
-    for one in found.found:
-        if one.printable.role in _COLUMNS and not one.printable.name.startswith("unscaled"):
-            for step, number in zip(one.steps.tolist(), one.numbers, strict=True):
-                rows.setdefault(step * every, [None] * 3)[_COLUMNS[one.printable.role]] = (
-                    number.value
-                )
+    for place, series in columns.items():
+        steps = checked.numbering.steps(series)
+        if place == _COST and _lags(checked):
+            steps = steps - 1
+        for step, value in zip(steps.tolist(), series.values.tolist(), strict=True):
+            if step >= checked.first_step:
+                rows.setdefault(_our_step(checked, step), [None] * 3)[place] = value
     return {step: tuple(row) for step, row in rows.items()}
 
 
-def _their_curve(found: Match, reference: Program, every: int) -> Curve | None:
-    """Their own m and b where they printed both, and otherwise those of the program that fits."""
-    lines = {step: row[:2] for step, row in _printed(found, 1).items() if None not in row[:2]}
-    if all(one.agrees.all() for one in found.found):
-        last = found.last_step
-        steps = np.unique([*range(min(last, 64)), *np.linspace(0, last, _MOST_DRAWN).astype(int)])
-        m, b = found.program.path(last)[steps].T
-    elif lines:
-        steps = np.array(sorted(lines))
-        m, b = np.array([lines[step] for step in steps.tolist()], float).T
-    else:
+def _lags(checked: Checked) -> bool:
+    """Whether each cost is that of the line before the one that it is printed beside."""
+    seen, version = checked.seen, checked.version
+    if not (seen and version and seen.slopes and seen.intercepts and checked.every == 1):
+        return False
+    costs = seen.costs[0]
+    if len(costs.values) < 2 or not np.array_equal(costs.counts, seen.slopes.counts):
+        return False
+    with np.errstate(all="ignore"):
+        mse = version.data.bowl.cost(seen.slopes.values[:2], seen.intercepts.values[:2])
+        level = costs.values[0] / mse[0] / (costs.values[1] / mse[1])
+        return bool(level > 1.001)
+
+
+def _their_curve(checked: Checked, printed: Printed) -> Curve | None:
+    """Their own m and b where they printed both, or else those of the program that fits."""
+    lines = {step: row[:2] for step, row in printed.items() if None not in row[:2]}
+    evidence = checked.judgement.evidence
+    if checked.version is None:
         return None
-    bowl = reference.phase.problem.bowl
+    if evidence and not lines:
+        rows = evidence.rows
+        steps = [_our_step(checked, step) for step in rows.steps.tolist()]
+        lines = dict(zip(steps, map(tuple, rows.lines.tolist()), strict=True))
+    if not lines:
+        return None
+    drawn = np.array(sorted(lines))
+    drawn = drawn[np.unique(np.geomspace(1, len(drawn), _MOST_DRAWN).round().astype(int)) - 1]
+    m, b = np.array([lines[step] for step in drawn.tolist()], float).T
+    reference = checked.judgement.reference or Recipe()
+    data = checked.version.data
+    bowl = data.bowl._replace(weight=reference.cost_function.weight(data.count))
     with np.errstate(all="ignore"):
         excess = bowl.excess(m, b)
     kept = np.isfinite(excess)
-    steps, m, b, excess = (values[kept] for values in (steps * every, m, b, excess))
-    return (
-        Curve(steps, steps / every, m, b, excess, excess + bowl.lowest_cost) if kept.any() else None
-    )
+    if not kept.any():
+        return None
+    drawn, m, b, excess = (values[kept] for values in (drawn, m, b, excess))
+    return Curve(drawn, drawn / checked.every, m, b, excess, excess + bowl.lowest_cost)

@@ -1,28 +1,31 @@
 """--check: one log in full, or a row for each of several."""
 
-import glob
 import os
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..checking import MAX_BYTES, Verdict, check_log
+from ..checking import MAX_BYTES, Checked, examine_log, require_one_run
 from ..checking.viewing import session_for
 from ..engine.dataset import Dataset
 from ..errors import InputError
-from ..formatting import aligned, printable
-from ..output.command import MOST_TYPED_POINTS, command_for
+from ..formatting import printable
+from ..judging.verdict import Judgement
+from ..output.command import command_for
 from ..progress import Progress, progress_line, unwatched
 from ..reading.source import decode
-from ..session.loading import Request
+from ..session.loading import Request, expand_home
 from ..session.plan import Plan
 from ..session.session import Session
-from .console import BAD_INPUT, FAILURE, SUCCESS, complain, print_json
+from .console import FAILURE, SUCCESS, print_json
 from .inputs import source_at
+from .marking import Judged, Marker, mark_all
 from .outputs import Outputs
+from .submissions import logs_beside
 
-_UNREADABLE = "unreadable"
+_LONGEST_COMMAND = 400  # characters; points that were typed in can make one of thousands
 
 
 class LogFile(NamedTuple):
@@ -33,12 +36,16 @@ class LogFile(NamedTuple):
 
 class CheckedLog(NamedTuple):
     name: str
-    verdict: Verdict
+    checked: Checked
     command: str | None = None  # for the right run
 
     @property
+    def verdict(self) -> Judgement:
+        return self.checked.judgement
+
+    @property
     def report(self) -> str:
-        if self.command is None:
+        if self.command is None or len(self.command) > _LONGEST_COMMAND:
             return str(self.verdict)
         return f"{self.verdict}\nThe right run: {self.command}"
 
@@ -46,16 +53,7 @@ class CheckedLog(NamedTuple):
         return {"log": self.name} | self.verdict.to_dict() | {"command": self.command}
 
     def as_session(self, data: Dataset, plan: Plan) -> Session:
-        return session_for(data, plan, self.verdict, _title(self.name), self.report)
-
-
-def expanded(names: list[str]) -> list[str]:
-    """Windows shells leave a pattern such as *.txt to the program."""
-    paths = []
-    for name in names:
-        matches = [] if os.path.lexists(name) else sorted(glob.glob(name))  # noqa: PTH207
-        paths += matches or [name]
-    return paths
+        return session_for(data, plan, self.checked, _title(self.name), self.report)
 
 
 def check_one(request: Request, name: str, outputs: Outputs) -> int:
@@ -76,32 +74,19 @@ def check_one(request: Request, name: str, outputs: Outputs) -> int:
     return SUCCESS if checked.verdict.is_right else FAILURE
 
 
-def check_several(request: Request, names: list[str], outputs: Outputs) -> int:
-    """A log that cannot be read does not stop the rest."""
+def mark_logs(request: Request, options: Namespace, outputs: Outputs) -> int:
+    require_one_run(request.plan)
     data = _read_data(request)
-    outputs.refuse_several("log")
-    if request.plan.varied:
-        raise InputError("A log is checked against one run, so give no list of values.")
-    results = []
-    with progress_line("Checking") as progress:
-        for number, name in enumerate(names):
-            progress(number / len(names))
-            try:
-                results.append(_checked(request, data, _read_log(name, outputs)))
-            except InputError as error:
-                results.append(CheckedLog(name, Verdict(_UNREADABLE, str(error))))
-    if outputs.json:
-        print_json([checked.as_json() for checked in results])
-    else:
-        print(_table(results))
 
-    verdicts = [checked.verdict for checked in results]
-    unreadable = [verdict for verdict in verdicts if verdict.verdict == _UNREADABLE]
-    for verdict in unreadable:
-        complain(verdict.message)
-    if unreadable:
-        return BAD_INPUT
-    return SUCCESS if all(verdict.is_right for verdict in verdicts) else FAILURE
+    def judge(name: str, progress: Progress) -> Judged:
+        result = _checked(request, data, _read_log(name, outputs))
+        return Judged(result.verdict, result.as_json(), error=result.checked.error)
+
+    def unjudged(judgement: Judgement) -> Judged:
+        return Judged(judgement, judgement.to_dict() | {"command": None})
+
+    logs = logs_beside(expand_home(options.file or ""))
+    return mark_all(options.check, Marker(logs, judge, unjudged), outputs, request.inputs())
 
 
 def with_log(request: Request, name: str, outputs: Outputs) -> Request:
@@ -146,34 +131,6 @@ def _read_log(name: str, outputs: Outputs) -> LogFile:
 
 def _checked(request: Request, data: Dataset, log: LogFile) -> CheckedLog:
     with _blaming(log.name):
-        verdict = check_log(data, log.text, request.plan)
-    return CheckedLog(log.name, verdict, _command(request, verdict))
-
-
-def _command(request: Request, verdict: Verdict) -> str | None:
-    options, reference = verdict.options, verdict.reference
-    if options is None:
-        return None
-    if reference is None or not reference.scaler.name or options.get("standardize"):
-        return command_for(request, options)
-    # The learner scaled the data in a way that we have no option for.
-    if reference.data.count > MOST_TYPED_POINTS:
-        return command_for(request, options) + "  # on the data, scaled in that way"
-    return command_for(Request(request.plan, reference.data), options)
-
-
-def _table(results: list[CheckedLog]) -> str:
-    rows = [("log", "verdict", "step", "why")]
-    for name, verdict, _ in results:
-        step = "" if verdict.first_wrong_step is None else str(verdict.first_wrong_step)
-        rows.append((printable(name), verdict.verdict, step, _why(verdict)))
-    return "\n".join(aligned(rows))
-
-
-def _why(verdict: Verdict) -> str:
-    if verdict.faults:
-        return ", ".join(verdict.faults)
-    if verdict.is_right and verdict.convention:
-        return verdict.convention
-    first_sentence, _, _ = verdict.message.partition(". ")
-    return first_sentence
+        checked = examine_log(data, log.text, request.plan)
+    command = command_for(request, checked.options) if checked.options else None
+    return CheckedLog(log.name, checked, command)

@@ -73,16 +73,19 @@ def _run_programs(request: Request, options: Namespace, outputs: Outputs) -> int
 
 
 def _check(options: Namespace, outputs: Outputs) -> int:
-    from .checks import check_one, check_several, expanded, with_log
+    from .checks import check_one, mark_logs, with_log
+    from .marking import is_a_class
+    from .submissions import expanded
 
     course, request = request_of(options)
     outputs.check(request.inputs())
-    logs = expanded(options.check)
-    if len(logs) > 1:
-        return check_several(request, logs, outputs)
+    options.check = expanded(options.check)
+    if is_a_class(options.check, outputs):
+        return mark_logs(request, options, outputs)
+    (log,) = options.check
     if _is_headless(options):
-        return check_one(request, logs[0], outputs)
-    return run_on_screen(with_log(request, logs[0], outputs), course, options.paused, outputs)
+        return check_one(request, log, outputs)
+    return run_on_screen(with_log(request, log, outputs), course, options.paused, outputs)
 
 
 def _is_headless(options: Namespace) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..descent import Floats
-from ..engine.dataset import Dataset, Indices
+from ..engine.dataset import Dataset, Flags, Indices
 from ..engine.recipe import COSTS
 from ..formatting import brief
 from .evidence import Batching, Costs, Evidence, Units
@@ -20,6 +20,7 @@ _SCALED_LINE = "that of the scaled line on x that is not scaled; unscale the lin
 _FIRST_COSTS = 12  # a formula is tried on these, before it is tried on all
 _SHIFTS = (0, -1, 1)  # rows: a cost may be from before the update or from after it
 _DIGITS_TO_ACCUSE = 5
+_WIDEST_SHARE_TO_ACCUSE = 0.01
 _MOST_ERRORS_WORKED = 5_000_000
 NOT_SQUARED = "made of errors that are not squared"
 
@@ -34,6 +35,11 @@ class Match(NamedTuple):
     name: str
     is_right: bool
     holds_for: int
+
+
+class Leeway(NamedTuple):
+    share: Floats  # of itself, by which rounding may have changed each cost
+    is_all_rounding: Flags  # where the line fits so well that its cost is only noise
 
 
 def judge_costs(evidence: Evidence, batching: Batching | None) -> tuple[Finding, list[str]]:
@@ -65,14 +71,15 @@ def best_match(evidence: Evidence, costs: Costs, batching: Batching | None = Non
     first = _some(costs, slice(_FIRST_COSTS))
     for wants_right in (True, False):
         for shift in _SHIFTS:
+            leeway = _leeway(evidence, first, shift)
             for place, formula in enumerate(
                 _formulas(evidence, first, shift, batching, wants_right)
             ):
-                holds_for = _holds_for(evidence, first, shift, formula)
+                holds_for = _holds_for(first, formula, leeway)
                 if holds_for == _FIRST_COSTS < count:
                     formulas = _formulas(evidence, costs, shift, batching, wants_right)
                     whole = next(one for number, one in enumerate(formulas) if number == place)
-                    holds_for = _holds_for(evidence, costs, shift, whole)
+                    holds_for = _holds_for(costs, whole, _leeway(evidence, costs, shift))
                 if holds_for > best.holds_for:
                     best = Match(formula.name, formula.is_right, holds_for)
                 if holds_for == count:
@@ -126,7 +133,7 @@ def _rows_for(evidence: Evidence, costs: Costs, shift: int) -> Indices:
     return np.clip(costs.rows + shift, 0, evidence.sound_rows.updates)
 
 
-def _holds_for(evidence: Evidence, costs: Costs, shift: int, formula: Formula) -> int:
+def _leeway(evidence: Evidence, costs: Costs, shift: int) -> Leeway:
     data = evidence.data
     rows = _rows_for(evidence, costs, shift)
     m, b = evidence.rows.lines[rows].T
@@ -143,12 +150,15 @@ def _holds_for(evidence: Evidence, costs: Costs, shift: int, formula: Formula) -
     from_the_row += (m_slack * largest_x + b_slack) ** 2
     share = (2 * error_slack * np.sqrt(mse) + error_slack**2 + from_the_row) / mse + 1e-6
 
+    noise = costs.slack + 4 * data.count * share * mse
+    return Leeway(share, (share >= 1) & (np.abs(costs.values) <= noise))
+
+
+def _holds_for(costs: Costs, formula: Formula, leeway: Leeway) -> int:
+    # At a perfect fit the share is huge, and would let a wrong formula pass for any cost.
+    share = leeway.share if formula.is_right else np.minimum(leeway.share, _WIDEST_SHARE_TO_ACCUSE)
     allowed = costs.slack * (1 + 1e-9) + share * np.abs(formula.values)
-    agrees = np.abs(costs.values - formula.values) <= allowed
-    is_all_rounding = (share >= 1) & (
-        np.abs(costs.values) <= costs.slack + 4 * data.count * share * mse
-    )
-    agrees |= is_all_rounding
+    agrees = (np.abs(costs.values - formula.values) <= allowed) | leeway.is_all_rounding
     return len(agrees) if agrees.all() else int(agrees.argmin())
 
 
@@ -157,7 +167,11 @@ def _formulas(
 ) -> Iterator[Formula]:
     rows = _rows_for(evidence, costs, shift)
     m, b = evidence.rows.lines[rows].T
+    given = evidence.plan.given.get("cost")
     if not wants_right:
+        for name in COSTS if given else ():
+            values = COSTS[name].weight(evidence.data.count) * evidence.data.bowl.cost(m, b)
+            yield Formula(f"the {name}, and not the {given}", values, is_right=False)
         for formula in wrong_costs(evidence.data, m, b):
             if not (batching and formula.name == _LAST_POINT_ALONE):  # which was its last step's
                 yield formula
@@ -165,7 +179,6 @@ def _formulas(
             for formula in right_costs(data, m, b, None):
                 yield Formula(_SCALED_LINE, formula.values, is_right=False)
         return
-    given = evidence.plan.given.get("cost")
     units = evidence.units or Units()
     in_its_units = [one for one in evidence.other_points if not _is_unscaled(evidence, one)]
     for data in (evidence.data, *in_its_units):

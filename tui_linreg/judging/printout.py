@@ -18,7 +18,7 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 # What may stand between a name and its value.
-_THEN = r"(?:\W|_|value|is|of|final|tensor|array|np\.float\d\d)*$"
+_THEN = r"(?:\W|_|value|is|of|final|function|computed|history|tensor|array|np\.float\d\d)*$"
 _SLOPE = re.compile(rf"(?i)(?:slope|weights?|coef\w*|(?<![\w/∂'])[mw]){_THEN}")
 _INTERCEPT = re.compile(rf"(?i)(?:intercept|bias|(?<![\w/∂'])[bc]){_THEN}")
 _BOTH = re.compile(r"(?i)slope(?:\W|and)+intercept|intercept(?:\W|and)+slope")
@@ -33,6 +33,7 @@ _ASIDE = re.compile(
     r"|initial|start|begin|percent|std|standard err|abs|correl|determin|%"
     r"|baseline|error (?:in|of) (?:the )?(?:slope|interc)|slope of (?:the )?(?:loss|cost)"
 )
+_AT_A_STEP = re.compile(r"(?i) (?:after|at|for|in|on) (?:iter|epoch|step)\w*\W*$")
 _TIMES_X_PLUS = re.compile(r"\s*\)?\s*[*·×]?\s*[A-Za-z_]\w*\s*([-+])?\s*\(?\s*")
 
 
@@ -73,7 +74,7 @@ def numbers_in(text: str, line: int = 0) -> list[Number]:
     ]
     if numbers and is_aside(labels[0]):
         return [number._replace(role=Role.NONE) for number in numbers]
-    return _as_an_equation(numbers, labels[-1])
+    return _as_an_equation(_named_before_the_step(numbers), labels[-1])
 
 
 @lru_cache(maxsize=4096)
@@ -103,6 +104,20 @@ def _number(written: str, line: int, label: str) -> Number:
         last_place = int(power or 0) - len(digits.partition(".")[2])
         slack = 0.5 * 10.0 ** min(last_place, 300)
     return Number(float(written), slack, line, label, role_of(label))
+
+
+def _named_before_the_step(numbers: list[Number]) -> list[Number]:
+    """In "Cost after iteration 100: 5.3", the step's number stands between a name and its value."""
+    if len(numbers) != 2 or numbers[1].label.strip() not in (":", "=", "is", "is:"):
+        return numbers
+    step, value = numbers
+    found = _AT_A_STEP.search(step.label)
+    if not found:
+        return numbers
+    return [
+        step._replace(role=Role.NONE),
+        value._replace(role=role_of(step.label[: found.start()])),
+    ]
 
 
 def _as_an_equation(numbers: list[Number], ending: str) -> list[Number]:

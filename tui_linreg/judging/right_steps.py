@@ -54,7 +54,7 @@ def other_fits(evidence: Evidence) -> Iterator[Fit]:
 
 
 def is_proved(fit: Fit) -> bool:
-    return fit.is_whole and fit.high > 0 and fit.digits >= DIGITS_TO_PASS
+    return fit.is_whole and fit.low > 0 and fit.digits >= DIGITS_TO_PASS
 
 
 def _steady(evidence: Evidence, rule: Rule, batching: Batching | None) -> Fit:

@@ -38,7 +38,8 @@ def reproducing_faults(evidence: Evidence, digits: float = DIGITS_TO_ACCUSE) -> 
             count = FIRST_ROWS if rule.is_linear else max(3, _MOST_ERRORS_WORKED // data.count)
             rows = evidence.sound_rows.first(min(count, FIRST_ROWS))
             fit = Comparison(evidence, rows, rule, batching).steady()
-            if fit.is_whole and fit.digits >= digits:
+            # At a rate of zero, sums that carry over would pass for any steady drift.
+            if fit.is_whole and fit.digits >= digits and not (digits and fit.allows(0)):
                 found.append(fit)
         if found:
             break
@@ -72,6 +73,9 @@ def by_each_parameter(evidence: Evidence, batching: Batching | None) -> Accusati
     if m_fit.digits + b_fit.digits < DIGITS_TO_ACCUSE:
         return None
 
+    if batching is None and _heads_straight_for_the_best(evidence):
+        return "it heads straight for the best line, as descent on standardized x would."
+
     m_name, b_name = evidence.names.values()
     m_rate = rate_of(evidence, m_fit)
     b_rate = rate_of(evidence, b_fit)
@@ -94,6 +98,13 @@ def by_each_parameter(evidence: Evidence, batching: Batching | None) -> Accusati
         if meant.is_theirs and fit.allows(meant.product / meant.alpha) and meant.alpha != 1:
             return Accusation(faults.NO_ALPHA, meant, batching, {"which": name})
     return Accusation(faults.ONE_FACTOR, meant, batching)
+
+
+def _heads_straight_for_the_best(evidence: Evidence) -> bool:
+    """Then the gradient never turns, and so any two rates would look steady."""
+    rows = evidence.sound_rows.first(2)
+    shares = rows.moves[0] / (evidence.data.bowl.minimum - rows.lines[0])
+    return bool(shares.min() > 0 and np.ptp(shares) < 1e-3 * shares.max())
 
 
 def _are_two_rates(first: Rate, second: Rate) -> bool:

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from .curves import Curve
 
+# By step: the slope, intercept and cost as they printed them. None where they printed none.
+Printed = dict[int, tuple[float | None, ...]]
+
 
 class Comparison(NamedTuple):
     name: str
@@ -11,6 +14,5 @@ class Comparison(NamedTuple):
     report: str
     is_right: bool
     curve: Curve | None  # where their line went, if that is known
-    # By step: the slope, intercept and cost as they printed them. None where they printed none.
-    printed: dict[int, tuple[float | None, ...]]
+    printed: Printed
     first_wrong_step: int | None

@@ -1,0 +1,169 @@
+"""From a log's text to its verdict."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ..engine.dataset import Dataset
+from ..engine.run import Run
+from ..errors import InputError
+from ..formatting import brief
+from ..judging.evidence import Units
+from ..judging.finding import RIGHT, UNKNOWN, WRONG
+from ..judging.replaying.search import Effort
+from ..judging.replaying.sightings import Sightings
+from ..judging.verdict import Judgement
+from ..output.working import working
+from ..session.plan import Plan
+from .checked import Checked
+from .clues import unexplained, with_clues
+from .consecutive import check_row_by_row
+from .log import Log, read_log
+from .readings import readings_of
+from .replayed import check_by_replay
+from .runs import LoggedRun, runs_in
+
+MOST_RUNS = 12
+_EFFORT_ROW_BY_ROW = 400
+_EFFORT_OF_REPLAY = 500
+_MOST_STEPS_WORKED = 100_000
+_STOPPED_EARLY = re.compile(r"(?i)(?<!not )converge[dn]|early.?stop|stop\w* early|tolerance")
+
+
+def check_log(data: Dataset, text: str, plan: Plan) -> Judgement:
+    return examine_log(data, text, plan).judgement
+
+
+def require_one_run(plan: Plan) -> None:
+    if plan.varied:
+        raise InputError("A log is checked against one run, so give no list of values.")
+
+
+def examine_log(data: Dataset, text: str, plan: Plan) -> Checked:
+    require_one_run(plan)
+    log = read_log(text)
+    with np.errstate(all="ignore"):
+        runs = runs_in(log.lines, data, MOST_RUNS)
+        efforts = Effort(_EFFORT_ROW_BY_ROW), Effort(_EFFORT_OF_REPLAY)
+        if len(runs) > 1:
+            checked = _several_runs(data, plan, runs, efforts)
+        else:
+            checked = _one_run(data, plan, readings_of(runs[0], data), efforts)
+        if _made_too_few(checked, plan) and _STOPPED_EARLY.search(log.text):
+            efforts = Effort(_EFFORT_ROW_BY_ROW), Effort(_EFFORT_OF_REPLAY)
+            checked = _one_run(data, _without(plan, "steps"), readings_of(runs[0], data), efforts)
+        return _finished(checked, data, plan, log)
+
+
+def _one_run(
+    data: Dataset, plan: Plan, readings: list[Sightings], efforts: tuple[Effort, Effort]
+) -> Checked:
+    """Without step numbers, rows may be any distance apart, and a replay finds that out first."""
+    if not readings:
+        return unexplained(data, plan, readings)
+    by_rows = None
+    if readings[0].is_numbered:
+        by_rows = check_row_by_row(data, plan, readings, efforts[0])
+        if by_rows and by_rows.is_final:
+            return by_rows.checked
+    replayed = check_by_replay(data, plan, readings, efforts[1])
+    slips = by_rows and by_rows.checked.judgement.wrong_parameters
+    if replayed and replayed.judgement.verdict == WRONG:
+        return replayed
+    if replayed and replayed.judgement and (replayed.printed_in != Units() or not slips):
+        return replayed
+    if not readings[0].is_numbered:
+        by_rows = check_row_by_row(data, plan, readings, efforts[0])
+    if by_rows and by_rows.checked.judgement.parts["steps"] != UNKNOWN:
+        has_a_rival = replayed and replayed.judgement.cannot_rule_out
+        return replayed if replayed and has_a_rival else by_rows.checked
+    return replayed or (by_rows.checked if by_rows else unexplained(data, plan, readings))
+
+
+def _several_runs(
+    data: Dataset, plan: Plan, runs: list[LoggedRun], efforts: tuple[Effort, Effort]
+) -> Checked:
+    """Each may have its own α and length. The first that is not right gives the verdict."""
+    stated = (plan.given["lr"],) if "lr" in plan.given else ()
+    results = []
+    for run in runs[:MOST_RUNS]:
+        readings = [replace(one, alphas=stated + one.alphas) for one in readings_of(run, data)]
+        results.append(_one_run(data, _without(plan, "lr", "steps"), readings, efforts))
+        if not results[-1].judgement:
+            break
+    checked = results[-1]
+    judgement = checked.judgement
+    if not judgement:
+        message = f"in run {len(results)} of the log, {judgement.message}"
+        return checked._replace(judgement=replace(judgement, message=message))
+    if len(runs) > MOST_RUNS:
+        return checked.doubted(f"its first {MOST_RUNS} runs are right, and we check no more.")
+    alphas = [one.judgement.reference.lr for one in results if one.judgement.reference]
+    if stated and stated[0] not in alphas:
+        return checked.doubted(f"its runs are right, but none has α = {brief(stated[0])}.")
+    listed = ", ".join(map(brief, alphas))
+    total = replace(
+        judgement,
+        explained=sum(one.judgement.explained for one in results),
+        numbers=sum(one.judgement.numbers for one in results),
+        details=[
+            f"All {len(runs)} runs are right, at α = {listed}. Of the last:",
+            *judgement.details,
+        ],
+    )
+    return checked._replace(judgement=total)
+
+
+def _made_too_few(checked: Checked, plan: Plan) -> bool:
+    evidence = checked.judgement.evidence
+    if checked.judgement.faults != ["step-count"] or evidence is None:
+        return False
+    return bool(evidence.rows.steps[-1] < plan.given.get("steps", 0))
+
+
+def _without(plan: Plan, *names: str) -> Plan:
+    return Plan({name: value for name, value in plan.given.items() if name not in names})
+
+
+def _finished(checked: Checked, data: Dataset, plan: Plan, log: Log) -> Checked:
+    checked = checked._replace(error=log.error.partition(":")[0])
+    judgement = checked.judgement
+    if checked.version and checked.version.words and judgement.convention:
+        convention = f"{judgement.convention}, {checked.version.words}"
+        checked = checked._replace(judgement=replace(judgement, convention=convention))
+    if judgement.verdict == UNKNOWN:
+        return with_clues(checked, data, plan, log)
+    if judgement.faults == ["step-count"] and judgement.evidence:
+        made = int(judgement.evidence.rows.steps[-1])
+        step = min(made, judgement.evidence.plan.given["steps"]) + 1
+        checked = checked._replace(judgement=replace(checked.judgement, first_wrong_step=step))
+    elif judgement.parts["steps"] == WRONG:
+        checked = checked.with_details(*_worked(checked, plan))
+    if judgement.verdict == RIGHT and judgement.evidence and not judgement.evidence.is_whole:
+        shown = judgement.evidence.rows.steps[-1]
+        checked = checked.with_details(
+            f"The log stops at step {shown:,}, so that is all we judged."
+        )
+    if log.error:
+        checked = checked.with_details(f"The program stopped with a traceback: {log.error}")
+    return checked
+
+
+def _worked(checked: Checked, plan: Plan) -> list[str]:
+    """The first wrong update, as it should have been."""
+    step = checked.judgement.first_wrong_step
+    reference = checked.judgement.reference
+    if not (step and reference and checked.version and checked.every == 1):
+        return []
+    before = step - 1 - checked.first_step
+    if not 0 <= before <= _MOST_STEPS_WORKED or not _shows(checked, step - 1):
+        return []
+    run = Run(checked.version.data, reference.but(steps=before + 1))
+    run.advance(before)
+    _, groups = working(run.step(run.last_step), plan.display.names)
+    return ["Worked, as it should be:", *(f"  {text}" for group in groups[1:] for text in group)]
+
+
+def _shows(checked: Checked, step: int) -> bool:
+    return step == 0 or bool(checked.seen and step in checked.numbering.steps(checked.seen.lead))

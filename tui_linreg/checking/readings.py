@@ -1,0 +1,273 @@
+"""The few ways to read one run: which columns are m, b and the cost, and what its answer is.
+
+Labels only put the readings in order. The numbers decide between them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, pairwise, permutations
+
+import numpy as np
+
+from ..engine.dataset import Dataset
+from ..formatting import quoted
+from ..judging.evidence import FLOAT32, FLOAT64
+from ..judging.printout import Number, Role, is_aside
+from ..judging.replaying.sightings import Series, Sightings
+from .log import Line, letters_of
+from .remarks import Pair, Remarks, is_called_alpha, remarks_in, starts_of
+from .runs import LoggedRun
+from .tables import Column, Table, dealt_tables, is_long, lists_of
+
+_MOST_READINGS = 10
+_MOST_PAIRS = 6  # of columns, in one table
+_MOST_UNLABELLED = 3  # columns that are tried as the cost
+_MOST_TABLES = 3  # of those that have no labels
+_LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
+
+
+def readings_of(run: LoggedRun, data: Dataset) -> list[Sightings]:
+    """The likeliest first."""
+    in_tables = {place for table in run.tables if table.is_firm for place in table.places}
+    loose = [line for line in run.lines if line.place not in in_tables]
+    long_lists = [numbers for numbers in lists_of(loose) if is_long(numbers)]
+    in_lists = {numbers[-1].line for numbers in long_lists if len(numbers) > 8}
+
+    def remarks_beside(table: Table | None) -> Remarks:
+        places = table.places if table else set()
+        outside = in_tables - (_peeled_from(table, run) if table else set()) | places | in_lists
+        return remarks_in([line for line in run.lines if line.place not in outside])
+
+    tables = _tables_to_try(run, long_lists, data)
+    is_presented = any(table.is_presented for table in tables)
+    endings = [] if is_presented else list(_of_the_end_alone(remarks_beside(None)))
+    if any(_may_be_a_run(one, data) and not _is_ragged(one, run.lines) for one in run.tables):
+        doubt = "it prints a table of bare numbers that we cannot explain."
+        endings = [replace(seen, doubt=doubt) for seen in endings]
+    by_table = [_of_a_table(table, remarks_beside(table)) for table in tables]
+    first = list(by_table[0]) if by_table and tables[0].is_firm else []
+    others = (seen for readings in by_table for seen in readings)
+    readings = [*first[:6], *endings[:4], *first[6:], *islice(others, _MOST_READINGS)]
+    precision = _coarsest_precision(run.lines)
+    return [replace(seen, precision=precision) for seen in readings[:_MOST_READINGS]]
+
+
+def _may_be_a_run(table: Table, data: Dataset) -> bool:
+    """Bare numbers, and not one for each point, as predictions would be."""
+    is_bare = all(column.is_bare for column in table.columns)
+    is_an_array = "[" in table.columns[0].label
+    return is_bare and table.is_firm and table.rows != data.count and not is_an_array
+
+
+def _tables_to_try(run: LoggedRun, long_lists: list[list[Number]], data: Dataset) -> list[Table]:
+    """A table that is presented as the run's must be the one that is explained."""
+    presented = [table for table in run.tables if table.is_presented]
+    by_size = sorted(run.tables, key=lambda table: (table.is_numbered, table.rows), reverse=True)
+    tables = presented or by_size[:_MOST_TABLES]
+    if not any(table.is_numbered for table in tables):
+        # One array may be wrapped over many lines, and one step may print several lines alike.
+        lists = sorted(filter(is_long, lists_of(run.lines)), key=len, reverse=True)[:2]
+        dealt = [table for numbers in lists for table in _dealt(numbers, data)]
+        if not presented or any(_is_ragged(table, run.lines) for table in presented):
+            is_ragged = not tables or _is_ragged(tables[0], run.lines)
+            if is_ragged or (len(tables[0].columns) == 1 and tables[0].is_firm):
+                tables = dealt[:1] + tables + dealt[1:]
+            elif not tables[0].is_firm:
+                tables += dealt
+    tables += [shorter for table in tables[:1] for shorter in _without_last_rows(table)]
+    shapes: dict[object, Table] = {}
+    for table in tables:
+        shape = tuple((one.numbers[0], len(one.numbers)) for one in table.columns)
+        shapes.setdefault(shape, table)
+    return list(shapes.values())
+
+
+def _dealt(numbers: list[Number], data: Dataset) -> Iterator[Table]:
+    """NumPy leaves out the middle of a long array, so the steps after its dots are not known."""
+    cut = next((place for place, one in enumerate(numbers) if place and "..." in one.label), None)
+    return dealt_tables(numbers[:cut], data) if len(numbers[:cut]) > 1 else iter(())
+
+
+def _is_ragged(table: Table, lines: list[Line]) -> bool:
+    """Whether its lines are only the middle of something longer, such as a wrapped array."""
+    above = [
+        line for line in lines[:200] if line.place in (table.first_place - 1, table.first_place)
+    ]
+    return any(line.text.count("[") > line.text.count("]") for line in above)
+
+
+def _without_last_rows(table: Table) -> Iterator[Table]:
+    """The answer may be printed just as the steps were."""
+    if table.is_numbered or table.rows < 4:
+        return
+    if table.is_dealt and len(table.places) < table.rows:  # an array is printed all at once
+        return
+    for count in (1, 2) if len(table.columns) == 1 and not table.is_presented else (1,):
+        columns = [one.some(slice(table.rows - count)) for one in table.columns]
+        yield Table(columns)
+
+
+def _peeled_from(table: Table, run: LoggedRun) -> set[int]:
+    """The lines of the same form that this table leaves out."""
+    same = [one for one in run.tables if table.first_place in one.places]
+    return same[0].places - table.places if same else set()
+
+
+def _of_a_table(table: Table, remarks: Remarks) -> Iterator[Sightings]:
+    before = [pair for pair in remarks.pairs if pair.place < table.first_place]
+    after = [pair for pair in remarks.pairs if pair.place > table.last_place]
+    alphas = [one.values[0] for one in table.columns if is_called_alpha(one.label)]
+    has_costs = any(column.role is Role.COST for column in table.columns)
+    lone_costs = [
+        cost._replace(role=Role.NONE) if has_costs and cost.line < table.first_place else cost
+        for cost in remarks.costs
+        if not table.first_place <= cost.line <= table.last_place
+    ]
+    common = Sightings(
+        starts=starts_of(before),
+        lone_costs=_ends(lone_costs),
+        answers=tuple(one.answer for one in after if one.is_presented and not one.is_a_start)[-4:],
+        step_counts=remarks.step_counts,
+        alphas=(*(float(alpha) for alpha in alphas if 0 < alpha < 100), *remarks.alphas),
+    )
+    for slopes, intercepts, lead in _choices(table):
+        if lead.counts is None or (np.diff(lead.counts) >= 0).all():
+            yield _with_columns(common, table, slopes, intercepts, lead)
+
+
+def _choices(table: Table) -> Iterator[tuple[Column | None, Column | None, Column]]:
+    """The slopes, the intercepts, and the column that the steps are judged by."""
+    by_role = {role: [one for one in table.columns if one.role is role] for role in Role}
+    slopes = by_role[Role.SLOPE]
+    intercepts = by_role[Role.INTERCEPT]
+    named = [(m, b) for m in slopes[::-1][:2] for b in intercepts[::-1][:2] if _are_level(m, b)]
+    if named:
+        yield from ((m, b, m) for m, b in [*named, named[0][::-1]])
+        return
+
+    unlabelled = [one for one in by_role[Role.NONE] if _may_be_part_of_a_run(one)]
+    unlabelled = [one for one in unlabelled if not is_aside(one.label)] or unlabelled
+    parameters = slopes + intercepts + by_role[Role.PARAMETER]
+    possible = [one for one in table.columns if one in parameters or one in unlabelled]
+    neighbours = [pair for a, b in pairwise(possible) for pair in ((a, b), (b, a))]
+    pairs = [*permutations(parameters[:3], 2), *neighbours]
+    level = [(m, b) for m, b in dict.fromkeys(pairs) if _are_level(m, b)]
+    level.sort(key=lambda pair: -sum(one in parameters for one in pair))
+    yield from ((m, b, m) for m, b in level[:_MOST_PAIRS])
+    yield from ((m, None, m) for m in slopes[:1])
+    yield from ((None, b, b) for b in intercepts[:1])
+    if len(parameters) < 2:
+        positive = [one for one in unlabelled if len(unlabelled) == 1 or not (one.values < 0).any()]
+        costs = by_role[Role.COST][:2] or positive[::-1][:_MOST_UNLABELLED]
+        yield from ((None, None, one) for one in costs)
+
+
+def _may_be_part_of_a_run(column: Column) -> bool:
+    is_a_total = column.is_constant and column.numbers[0].slack == 0.5 and column.values[0] != 0
+    return not is_a_total and not is_called_alpha(column.label)
+
+
+def _are_level(first: Column, second: Column) -> bool:
+    """Whether they have a number for each of the same steps."""
+    if first.counts is None or second.counts is None:
+        return first.counts is second.counts and len(first.numbers) == len(second.numbers)
+    return np.array_equal(first.counts, second.counts)
+
+
+def _with_columns(
+    common: Sightings, table: Table, slopes: Column | None, intercepts: Column | None, lead: Column
+) -> Sightings:
+    rest = [one for one in table.columns if one not in (slopes, intercepts, lead)]
+    placed = [one for one in rest if _can_stand_beside(one, lead)]
+    costs = [_series(one) for one in placed if one.role is Role.COST]
+    unlabelled = [one for one in placed if one.role is Role.NONE and not one.is_constant]
+    unlabelled = [one for one in unlabelled if not is_aside(one.label)][:_MOST_UNLABELLED]
+    costs += [_series(one)._replace(is_shown=False) for one in unlabelled]
+    if not (slopes or intercepts):
+        costs.insert(0, _series(lead))
+
+    doubt = ""
+    if stray := next(
+        (one for one in rest if one not in placed and one.role is not Role.NONE), None
+    ):
+        doubt = f"we cannot tell which steps its column {_series(stray).name} belongs to."
+    if slopes and intercepts and (slopes.role, intercepts.role) == (Role.INTERCEPT, Role.SLOPE):
+        doubt = "it calls the slope the intercept, and the intercept the slope."
+    return replace(
+        common,
+        slopes=_series(slopes) if slopes else None,
+        intercepts=_series(intercepts) if intercepts else None,
+        costs=tuple(costs),
+        other_lines=tuple(_series(one) for one in placed if one.role not in (Role.COST, Role.NONE)),
+        bare=tuple(_series(one) for one in unlabelled if one.is_bare),
+        is_numbered=lead.counts is not None,
+        doubt=doubt,
+    )
+
+
+def _can_stand_beside(column: Column, lead: Column) -> bool:
+    if column.counts is None and lead.counts is None:
+        return abs(len(column.numbers) - len(lead.numbers)) <= 1
+    return column.counts is not None and lead.counts is not None
+
+
+def _series(column: Column) -> Series:
+    counts = np.arange(len(column.numbers)) if column.counts is None else column.counts
+    slack = np.array([number.slack for number in column.numbers])
+    words = column.label.strip(" \t,;:=|[]()")
+    name = quoted(words[-30:]) if letters_of(words) else "the cost"
+    return Series(name, counts, column.values, slack)
+
+
+def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:
+    """With no table, the last line that it reports is a table of one row."""
+    pairs = remarks.pairs
+    starts = [one for one in pairs if one.is_a_start or (one is not pairs[-1] and _is_round(one))]
+    ends = [pair for pair in pairs if pair not in starts]
+    presented = [pair.answer for pair in ends if pair.is_presented][-4:]
+    costs = remarks.costs
+    if len(starts) > 1 and ends:  # some courses try the cost out on a few lines first
+        costs = [
+            one if one.line >= ends[0].place - 1 else one._replace(role=Role.NONE) for one in costs
+        ]
+    common = Sightings(
+        starts=starts_of(starts),
+        lone_costs=_ends(costs),
+        answers=tuple(presented),
+        step_counts=remarks.step_counts,
+        alphas=remarks.alphas,
+    )
+    for slope, intercept, *_ in presented or [pair.answer for pair in ends[::-1][:2]]:
+        for m, b in [(slope, intercept), (intercept, slope)]:
+            if (m and b) or m is slope:
+                yield replace(common, slopes=_one_row(m), intercepts=_one_row(b))
+    if costs and not presented:
+        only = _one_row(costs[-1])
+        assert only
+        yield replace(common, costs=(only,), lone_costs=_ends(costs[:-1]))
+
+
+def _is_round(pair: Pair) -> bool:
+    return all(number.value == round(number.value, 1) for number in pair.answer[:2] if number)
+
+
+def _one_row(number: Number | None) -> Series | None:
+    if number is None:
+        return None
+    return Series(
+        "the cost", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack])
+    )
+
+
+def _ends(costs: list[Number]) -> tuple[Number, ...]:
+    return tuple(costs if len(costs) <= 6 else costs[:2] + costs[-4:])
+
+
+def _coarsest_precision(lines: list[Line]) -> float:
+    """A 32-bit float prints nine digits at most, unless it is widened first."""
+    numbers = [one for line in lines[:30] + lines[-10:] for one in line.numbers[:40]]
+    if any(_LARGEST_FLOAT32 < abs(number.value) < np.inf for number in numbers):
+        return FLOAT64
+    long = [number for number in numbers if number.digits > 9]
+    widened = [one for one in long if one.is_near(float(np.float32(one.value)), one.slack / 1000)]
+    return FLOAT32 if 4 * len(widened) >= len(long) else FLOAT64

@@ -1,0 +1,149 @@
+"""At which step did the run end? A log seldom prints its last step's number."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...descent import Floats
+from ...engine.dataset import Flags, Indices
+from ...session.plan import Plan
+from ..costs import right_costs
+from ..evidence import Answer, Units
+from ..printout import Number
+from .screening import Trial, in_scaled_units, in_units
+from .sightings import MOST_STEPS
+
+_WIDEST_SEARCH = 2000  # steps after the last one shown
+_DOUBT_OF_A_SEARCH = 2.0
+
+
+class Ending(NamedTuple):
+    step: int
+    wanted: int | None  # the steps that it should have made, if that is known
+    is_miscounted: bool = False  # whether its numbers prove that it made another number
+    is_whole: bool = True  # false if the printout may have been cut short
+    answer: tuple[Answer, Units] | None = None  # one that is this step's line, and its units
+    doubt: float = 0.0
+
+
+def ending_of(trial: Trial, plan: Plan) -> Ending:
+    seen = trial.seen
+    shown = [trial.numbering.steps(series) for series in (seen.lead, *seen.costs)]
+    last = max(int(steps[-1]) for steps in shown)
+    stride = int(np.diff(shown[0]).max(initial=1))
+    wanted = _wanted(trial, plan, last)
+    answers = _own_answers(trial)
+
+    stated = [step for step in (wanted, *seen.step_counts) if step and last <= step <= MOST_STEPS]
+    if seen.is_one_row:
+        stated = [last]
+    steps = np.array([*stated, *_unstated_steps(trial, answers, last, stride)])
+    lines, errors = trial.lines(steps, seen.leeway)
+    reported = [_is_reported(answer, *in_units(units, lines, errors)) for answer, units in answers]
+    costed = [_is_its_cost(trial, cost, lines) for cost in seen.lone_costs]
+    votes = 2 * np.sum(reported, axis=0) + np.sum(costed, axis=0) + np.zeros(len(steps))
+
+    if not votes.any():  # nothing at the end tells, so go by the options
+        is_near = wanted is not None and last <= wanted <= last + stride
+        has_more = bool(answers or seen.lone_costs) and bool(stated)
+        step = stated[0] if stated and (is_near or has_more) else last
+        is_whole = wanted is None or step >= wanted or bool(answers)
+        return Ending(step, wanted, _runs_past(trial, last, stride, wanted), is_whole)
+
+    best = int(votes.argmax())
+    step = int(steps[best])
+    found = [answer for answer, where in zip(answers, reported, strict=True) if where[best]]
+    is_miscounted = _runs_past(trial, last, stride, wanted)
+    if wanted is not None and (found or seen.is_one_row) and last <= wanted:
+        is_miscounted = abs(step - wanted) > _leeway(trial, plan)
+    doubt = 0.0 if step in stated else _DOUBT_OF_A_SEARCH
+    return Ending(step, wanted, is_miscounted, True, found[0] if found else None, doubt)
+
+
+def _wanted(trial: Trial, plan: Plan, last: int) -> int | None:
+    """A log of one line is held to its own word, unless it may have stopped early."""
+    if "steps" in plan.given:
+        wanted = int(plan.given["steps"])
+        every = trial.program.method.every
+        counts_updates = every > 1 and wanted % every == 0 and wanted // every <= last + 1 < wanted
+        return wanted // every if counts_updates else wanted
+    if trial.seen.is_one_row and trial.seen.step_counts:
+        nearest = min(trial.seen.step_counts, key=lambda count: abs(count - last))
+        return nearest if last == 1 or last > nearest else None
+    return None
+
+
+def _leeway(trial: Trial, plan: Plan) -> int:
+    """A log's own count may be from 0, and so may rows whose start we do not know."""
+    if trial.start.is_first_row and not trial.seen.is_numbered:
+        return MOST_STEPS
+    return 1 if trial.start.is_first_row or "steps" not in plan.given else 0
+
+
+def _runs_past(trial: Trial, last: int, stride: int, wanted: int | None) -> bool:
+    """Whether it shows a line that it could not have reached in the steps that were asked for."""
+    # range(1001) is how many print their thousandth step.
+    leeway = 1 if stride > 1 or trial.start.is_first_row else 0
+    if wanted is None or last <= wanted + leeway or wanted < trial.first_step:
+        return False
+    lines, errors = trial.lines(np.array([wanted + leeway, last]), trial.seen.leeway)
+    lead = trial.seen.lead
+    if trial.seen.parameters:
+        place = min(trial.seen.parameters)
+        lines, errors = in_units(trial.printed_in, lines, errors)
+        change = abs(lines[1, place] - lines[0, place]) - errors[1, place]
+    else:
+        earlier, later = trial.version.data.bowl.cost(*lines.T)
+        change = abs(lead.values[-1]) * (abs(earlier / later - 1) - 1e-5)
+    return bool(change > 2 * lead.slack[-1])
+
+
+def _own_answers(trial: Trial) -> list[tuple[Answer, Units]]:
+    """Each way to read each answer. The best line is left out, as it may be a library's."""
+    all_units = dict.fromkeys([Units(), trial.version.units or Units()])
+    best = np.array([trial.version.data.bowl.minimum])
+    readings = []
+    for answer in trial.seen.answers:
+        orders = [answer, Answer(answer.intercept, answer.slope)]
+        own = [(order, units) for units in all_units for order in orders]
+        exact = [in_units(units, best, 1e-9 * np.abs(best)) for _, units in own]
+        is_best = [_is_reported(one, *line) for (one, _), line in zip(own, exact, strict=True)]
+        if not np.any(is_best):
+            readings += own
+    return readings
+
+
+def _unstated_steps(
+    trial: Trial, answers: list[tuple[Answer, Units]], last: int, stride: int
+) -> Indices:
+    """Where else it may have ended, the likeliest first."""
+    seen = trial.seen
+    if seen.is_one_row or not (seen.answers or seen.lone_costs):
+        return np.array([last])
+    # Printing steps 1, 101, … 901 usually means that there are 1,000.
+    steps = [last + stride - 1, last + stride, *range(last, last + min(stride, _WIDEST_SEARCH) + 2)]
+    for (slope, intercept, *_), units in answers:
+        if slope and intercept and np.isfinite(slope.value + intercept.value):
+            line = in_scaled_units(units, slope.value, intercept.value)
+            counts = trial.paths.steps_to(trial.start.line, line)[0]
+            steps += [step for step in (trial.first_step + counts).tolist() if step > last]
+    return np.array(steps)
+
+
+def _is_reported(answer: Answer, lines: Floats, errors: Floats) -> Flags:
+    is_near = np.ones(len(lines), bool)
+    for place, number in enumerate(answer[:2]):
+        if number:
+            is_near &= np.abs(lines[:, place] - number.value) <= number.slack + errors[:, place]
+    return is_near
+
+
+def _is_its_cost(trial: Trial, cost: Number, lines: Floats) -> Flags:
+    y_units = {1.0, abs((trial.version.units or Units()).y_unit)}
+    allowed = cost.slack + 8 * trial.seen.leeway * abs(cost.value)
+    is_near = np.zeros(len(lines), bool)
+    m, b = lines.T
+    for y_unit in y_units:
+        for formula in right_costs(trial.version.data, m, b, None, y_unit, most_errors=0):
+            is_near |= np.abs(formula.values - cost.value) <= allowed
+    return is_near

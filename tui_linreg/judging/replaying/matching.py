@@ -1,0 +1,206 @@
+"""Does a promising program print all of a log? If so, its replay becomes the judge's evidence."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...descent import Floats
+from ...engine.dataset import Indices
+from ...session.plan import Plan
+from ..answers import judge_answers
+from ..costs import Match as CostMatch
+from ..costs import best_match
+from ..evidence import FLOAT64, Costs, Evidence, Rows, Units
+from ..finding import UNKNOWN
+from .ending import Ending, ending_of
+from .placing import costs_beside, left_over, with_the_rest
+from .screening import Trial, agrees, blur_of_costs, in_units
+from .sightings import ROUGH_FLOAT64, Series
+
+_NUMBERS_COUNTED = 4  # a smooth curve has few features, however many numbers are read off it
+_DOUBT_OF_A_WRONG_COST = 1.0
+
+
+class Match(NamedTuple):
+    trial: Trial
+    evidence: Evidence  # its rows are those of the replay, at and around the steps shown
+    digits: Floats  # by row and by column: those that agree, and show more than a standing line
+    doubt: float
+    ending: Ending
+    is_exact: bool  # whether it agrees without the allowance for 32-bit floats
+    explains_the_rest: bool  # the costs and the answers, which the steps did not need
+    cost: CostMatch | None  # the formula, in a log of costs alone
+
+    @property
+    def proof(self) -> float:
+        return _best_few(self.digits.ravel()) - self.doubt
+
+    @property
+    def proof_by_row(self) -> float:
+        """Once a run is in the valley, m follows from b. So to accuse, count only one of them."""
+        return _best_few(self.digits.max(axis=1)) - self.doubt
+
+    @property
+    def rank(self) -> tuple[bool, bool, int, bool, float]:
+        """The higher, the better it explains the log."""
+        columns = len(self.trial.seen.parameters)
+        is_counted = not self.ending.is_miscounted
+        return self.explains_the_rest, is_counted, columns, self.is_exact, -self.doubt
+
+    @property
+    def has_wrong_costs(self) -> bool:
+        """Whether it shows only costs, and they fit only if they are miscalculated."""
+        return self.cost is not None and not self.cost.is_right
+
+    @property
+    def cost_name(self) -> str:
+        return self.cost.name if self.cost else ""
+
+    @property
+    def is_complete(self) -> bool:
+        return self.explains_the_rest and not self.ending.is_miscounted
+
+
+def match_of(trial: Trial, plan: Plan) -> Match | None:
+    seen = trial.seen
+    precision = _precision_that_fits(trial)
+    if precision is None:
+        return None
+    ending = ending_of(trial, plan)
+    evidence = _evidence(trial, plan, ending, precision)
+    program = trial.program
+    doubt = trial.doubt + trial.start.doubt + program.method.doubt + program.guess.doubt
+    if trial.version.units or trial.version.fault:
+        doubt += 0.5 if trial.version.is_usual else 1
+
+    formula = None
+    if seen.parameters:
+        steps = trial.numbering.steps(seen.lead)
+        digits = _digits_of_lines(trial, plan, steps, seen.parameters, precision)
+    else:
+        costs = costs_beside(evidence.rows, seen.lead, trial.numbering)
+        formula = best_match(evidence, costs) if costs else None
+        if not (costs and formula and formula.holds_for == len(costs.rows)):
+            return None
+        doubt += 0.0 if formula.is_right else _DOUBT_OF_A_WRONG_COST
+        digits = _digits_of_costs(evidence, costs)
+    if ending.answer and not seen.is_one_row:
+        digits = np.vstack([digits, _digits_of_the_answer(trial, plan, ending, precision)])
+
+    is_exact = precision <= ROUGH_FLOAT64 or not seen.parameters
+    explained = _explains_the_rest(trial, evidence)
+    return Match(trial, evidence, digits, doubt, ending, is_exact, explained, formula)
+
+
+def agreeing_rows(trial: Trial, precision: float, widening: float = 0.0) -> Floats:
+    """For each line shown, whether it is the program's. `widening` adds to the printed rounding."""
+    seen = trial.seen
+    steps = trial.numbering.steps(seen.lead)
+    lines, errors = in_units(trial.printed_in, *trial.lines(steps, precision))
+    by_parameter = [
+        agrees(series._replace(slack=series.slack * (1 + widening)), lines, errors, place)
+        for place, series in seen.parameters.items()
+    ]
+    return np.asarray(np.all(by_parameter, axis=0))
+
+
+def _precision_that_fits(trial: Trial) -> float | None:
+    if not trial.seen.parameters:
+        return trial.seen.leeway
+    for precision in dict.fromkeys((2 * FLOAT64, ROUGH_FLOAT64, trial.seen.leeway)):
+        if agreeing_rows(trial, precision).all():
+            return precision
+    return None
+
+
+def _evidence(trial: Trial, plan: Plan, ending: Ending, precision: float) -> Evidence:
+    seen = trial.seen
+    columns = seen.lead, *seen.costs, *seen.other_lines, *seen.bare
+    shown = [trial.numbering.steps(series) for series in columns]
+    landmarks = np.concatenate([*shown, [trial.first_step, ending.step]])
+    # A cost may belong to the line before the one that it stands beside, or to the line after.
+    steps = np.unique(np.concatenate([landmarks - 1, landmarks, landmarks + 1]))
+    steps = steps[(steps >= trial.first_step) & (steps <= ending.step)]
+    rows = Rows(steps, *trial.lines(steps, precision))
+
+    given = dict(plan.given)
+    given["steps"] = ending.wanted if ending.is_miscounted else None
+    evidence = Evidence(
+        trial.version.data,
+        rows,
+        Plan({name: value for name, value in given.items() if value is not None}),
+        seen.precision,
+        trial.program.method.hold,
+        constants=seen.alphas,
+        is_whole=ending.is_whole,
+        units=trial.version.units,
+    )
+    return with_the_rest(evidence, seen, trial.numbering, not trial.start.is_first_row)
+
+
+def _explains_the_rest(trial: Trial, evidence: Evidence) -> bool:
+    if left_over(evidence, trial.seen, trial.numbering):
+        return False
+    if judge_answers(evidence).outcome == UNKNOWN:
+        return False
+    shown = [costs for costs in evidence.costs if costs.is_shown]
+    return all(best_match(evidence, costs).holds_for == len(costs.rows) for costs in shown)
+
+
+def _digits_of_lines(
+    trial: Trial, plan: Plan, steps: Indices, shown: dict[int, Series], precision: float
+) -> Floats:
+    """A number counts by how far it has moved, and by how far it still is from the best line."""
+    units = trial.printed_in
+    lines, errors = in_units(units, *trial.lines(np.append(trial.first_step, steps), precision))
+    news = np.abs(np.diff(lines, axis=0))
+    if not _is_proof_at_rest(trial, plan):
+        best = units.unscaled(*trial.version.data.bowl.minimum)
+        news = np.minimum(news, np.abs(lines[1:] - best))
+    digits = np.zeros_like(news)
+    for place, series in shown.items():
+        digits[:, place] = _digits(news[:, place], series.slack + errors[1:, place])
+        digits[~np.isfinite(series.values), place] = 0
+    return digits
+
+
+def _is_proof_at_rest(trial: Trial, plan: Plan) -> bool:
+    """A library gives the best line too, but not in scaled units, and not for fewer points."""
+    version = trial.version
+    is_scaled = version.units is not None and trial.printed_in == Units()
+    is_as_told = "lr" in plan.given and trial.doubt == 0 and not trial.program.method.doubt
+    return is_as_told and (is_scaled or version.fault is not None)
+
+
+def _digits_of_the_answer(trial: Trial, plan: Plan, ending: Ending, precision: float) -> Floats:
+    assert ending.answer
+    answer, units = ending.answer
+    shown = {
+        place: Series("", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack]))
+        for place, number in enumerate(answer[:2])
+        if number
+    }
+    as_printed = trial._replace(printed_in=units)
+    digits = _digits_of_lines(as_printed, plan, np.array([ending.step]), shown, precision)
+    return np.maximum(digits - ending.doubt, 0)
+
+
+def _digits_of_costs(evidence: Evidence, costs: Costs) -> Floats:
+    """As for lines. The cost of the start, like the lowest cost, shows no descent."""
+    bowl = evidence.data.bowl
+    m, b = evidence.rows.lines[np.append(0, costs.rows)].T
+    mse = bowl.cost(m, b)
+    share = np.minimum(np.abs(np.diff(mse)), bowl.excess(m, b)[1:]) / mse[1:]
+    sizes = np.abs(costs.values)
+    rows = evidence.rows
+    _, blur = blur_of_costs(evidence.data, rows.lines[costs.rows], rows.slack[costs.rows])
+    digits = _digits(np.minimum(share, 1) * sizes, np.maximum(costs.slack, blur * sizes))
+    return np.column_stack([digits, np.zeros_like(digits)])
+
+
+def _digits(size: Floats, slack: Floats) -> Floats:
+    return np.nan_to_num(np.log10(np.maximum(size / (2 * slack), 1)), posinf=0)
+
+
+def _best_few(digits: Floats) -> float:
+    return float(np.sort(digits)[-_NUMBERS_COUNTED:].sum())

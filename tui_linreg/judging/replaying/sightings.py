@@ -1,0 +1,101 @@
+"""What a log shows of one run, under one reading of which column is which."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...descent import Floats
+from ...engine.dataset import Indices
+from ...engine.walk import Pair
+from ..evidence import FLOAT64, Answer
+from ..printout import Number
+
+MOST_STEPS = 1_000_000
+ROUGH_FLOAT64 = 1e-12  # allows for long sums, and for a narrow valley, which magnifies rounding
+
+
+class Series(NamedTuple):
+    """One column of a log."""
+
+    name: str
+    counts: Indices  # the step number beside each value; or 0, 1, 2, … if there is none
+    values: Floats
+    slack: Floats
+    is_shown: bool = True  # whether its label says what it is, so that it must be explained
+
+    def some(self, which: slice | Indices) -> "Series":
+        return self._replace(
+            counts=self.counts[which], values=self.values[which], slack=self.slack[which]
+        )
+
+
+class Numbering(NamedTuple):
+    """From a log's counts to the number of updates made. Some count from 0, and some from 1."""
+
+    first: int
+    stride: int = 1
+
+    def steps(self, series: Series) -> Indices:
+        return self.first + self.stride * series.counts
+
+
+class Start(NamedTuple):
+    """The line that a replay sets out from."""
+
+    line: Pair
+    slack: Pair = (0.0, 0.0)
+    is_first_row: bool = False  # if so, the true start may be any number of steps earlier
+    doubt: float = 0.0  # the digits that guessing it has cost
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    slopes: Series | None = None
+    intercepts: Series | None = None
+    costs: tuple[Series, ...] = ()
+    other_lines: tuple[Series, ...] = ()  # more columns that are called a slope or an intercept
+    bare: tuple[Series, ...] = ()  # more columns with no label at all, which may be anything
+    is_numbered: bool = False
+    starts: tuple[Start, ...] = ()  # lines that it printed before the run
+    lone_costs: tuple[Number, ...] = ()  # each of the start or of the end
+    answers: tuple[Answer, ...] = ()
+    step_counts: tuple[int, ...] = ()  # that it mentions, as in "after 1000 iterations"
+    alphas: tuple[float, ...] = ()  # that it mentions
+    precision: float = FLOAT64  # the coarsest that its arithmetic can have had
+    doubt: str = ""  # why this reading cannot be called right, even if its numbers fit
+
+    @cached_property
+    def parameters(self) -> dict[int, Series]:
+        """By their places in a line: 0 for m and 1 for b."""
+        both = enumerate((self.slopes, self.intercepts))
+        return {place: series for place, series in both if series}
+
+    @cached_property
+    def lead(self) -> Series:
+        """The column by which the steps are judged."""
+        return self.slopes or self.intercepts or self.costs[0]
+
+    @property
+    def leeway(self) -> float:
+        """The precision to which a right program is sure to follow our replay."""
+        return max(self.precision, ROUGH_FLOAT64)
+
+    @property
+    def is_one_row(self) -> bool:
+        return len(self.lead.counts) == 1
+
+    @cached_property
+    def telling_rows(self) -> Indices:
+        """The first two rows, and the last that has not overflowed. Few programs fit all three."""
+        last = np.flatnonzero(np.abs(self.lead.values) < 1e290).max(initial=0)
+        return np.unique(np.minimum([0, 1, last], len(self.lead.values) - 1))
+
+    def first_rows(self, count: int) -> "Sightings":
+        """Only the beginning of its lines or, if it shows none, of its costs."""
+        m, b = (series and series.some(slice(count)) for series in (self.slopes, self.intercepts))
+        costs = () if self.parameters else (self.lead.some(slice(count)),)
+        return Sightings(
+            m, b, costs, is_numbered=self.is_numbered, starts=self.starts, precision=self.precision
+        )
