@@ -44,7 +44,7 @@ class RowByRow(NamedTuple):
     is_final: bool  # false if a replay might say more, or say it more surely
 
 
-class Attempt(NamedTuple):
+class JudgedRows(NamedTuple):
     candidate: Candidate
     numbering: Numbering
     evidence: Evidence
@@ -61,7 +61,7 @@ def check_row_by_row(
             if not effort.spend(_EFFORT_OF_JUDGING):
                 break
             evidence = _evidence(candidate, plan, numbering, rows)
-            attempt = Attempt(candidate, numbering, evidence, judge_steps(evidence))
+            attempt = JudgedRows(candidate, numbering, evidence, judge_steps(evidence))
             if attempt.steps.finding.outcome != UNKNOWN and _is_convincing(attempt):
                 return _decided(attempt)
             effort.spend(_EFFORT_OF_GIVING_UP)
@@ -76,7 +76,7 @@ def check_row_by_row(
     return RowByRow(_checked(attempt), is_final=False)
 
 
-def _is_convincing(attempt: Attempt) -> bool:
+def _is_convincing(attempt: JudgedRows) -> bool:
     """With α, β, the start and the scaling all free, almost any smooth curve fits a few digits."""
     evidence = attempt.evidence
     fit = attempt.steps.fit
@@ -99,14 +99,14 @@ def _is_convincing(attempt: Attempt) -> bool:
     return bool((moving >= (_SHARP / 30 if is_plain and evidence.is_confirmed else _SHARP)).all())
 
 
-def _how_telling(attempt: Attempt) -> tuple[bool, bool]:
+def _how_telling(attempt: JudgedRows) -> tuple[bool, bool]:
     """A start that we only guessed may be what hides the shape of its steps."""
     finding = attempt.steps.finding
     says_something = finding.outcome == UNKNOWN and "that we know" not in finding.words
     return attempt.evidence.is_confirmed, says_something
 
 
-def _checked(attempt: Attempt) -> Checked:
+def _checked(attempt: JudgedRows) -> Checked:
     steps = attempt.steps
     return Checked(
         judge(attempt.evidence, steps),
@@ -118,7 +118,7 @@ def _checked(attempt: Attempt) -> Checked:
     )
 
 
-def _decided(attempt: Attempt) -> RowByRow:
+def _decided(attempt: JudgedRows) -> RowByRow:
     checked = _checked(attempt)
     judgement = checked.judgement
     if judgement.faults == ["learning-rate"]:

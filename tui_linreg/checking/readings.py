@@ -13,11 +13,11 @@ from ..engine.dataset import Dataset
 from ..formatting import quoted
 from ..judging.evidence import FLOAT32, FLOAT64
 from ..judging.printout import Number, Role, is_aside
-from ..judging.replaying.sightings import Series, Sightings
+from ..judging.replaying.sightings import LoggedValues, Sightings
 from .log import Line, letters_of
 from .remarks import Pair, Remarks, is_called_alpha, remarks_in, starts_of
 from .runs import LoggedRun
-from .tables import Column, Table, dealt_tables, is_long, lists_of
+from .tables import LogColumn, LogTable, dealt_tables, is_long, lists_of
 
 _MOST_READINGS = 10
 _MOST_PAIRS = 6  # of columns, in one table
@@ -33,7 +33,7 @@ def readings_of(run: LoggedRun, data: Dataset) -> list[Sightings]:
     long_lists = [numbers for numbers in lists_of(loose) if is_long(numbers)]
     in_lists = {numbers[-1].line for numbers in long_lists if len(numbers) > 8}
 
-    def remarks_beside(table: Table | None) -> Remarks:
+    def remarks_beside(table: LogTable | None) -> Remarks:
         places = table.places if table else set()
         outside = in_tables - (_peeled_from(table, run) if table else set()) | places | in_lists
         return remarks_in([line for line in run.lines if line.place not in outside])
@@ -52,14 +52,14 @@ def readings_of(run: LoggedRun, data: Dataset) -> list[Sightings]:
     return [replace(seen, precision=precision) for seen in readings[:_MOST_READINGS]]
 
 
-def _may_be_a_run(table: Table, data: Dataset) -> bool:
+def _may_be_a_run(table: LogTable, data: Dataset) -> bool:
     """Bare numbers, and not one for each point, as predictions would be."""
     is_bare = all(column.is_bare for column in table.columns)
     is_an_array = "[" in table.columns[0].label
     return is_bare and table.is_firm and table.rows != data.count and not is_an_array
 
 
-def _tables_to_try(run: LoggedRun, long_lists: list[list[Number]], data: Dataset) -> list[Table]:
+def _tables_to_try(run: LoggedRun, long_lists: list[list[Number]], data: Dataset) -> list[LogTable]:
     """A table that is presented as the run's must be the one that is explained."""
     presented = [table for table in run.tables if table.is_presented]
     by_size = sorted(run.tables, key=lambda table: (table.is_numbered, table.rows), reverse=True)
@@ -75,20 +75,20 @@ def _tables_to_try(run: LoggedRun, long_lists: list[list[Number]], data: Dataset
             elif not tables[0].is_firm:
                 tables += dealt
     tables += [shorter for table in tables[:1] for shorter in _without_last_rows(table)]
-    shapes: dict[object, Table] = {}
+    shapes: dict[object, LogTable] = {}
     for table in tables:
         shape = tuple((one.numbers[0], len(one.numbers)) for one in table.columns)
         shapes.setdefault(shape, table)
     return list(shapes.values())
 
 
-def _dealt(numbers: list[Number], data: Dataset) -> Iterator[Table]:
+def _dealt(numbers: list[Number], data: Dataset) -> Iterator[LogTable]:
     """NumPy leaves out the middle of a long array, so the steps after its dots are not known."""
     cut = next((place for place, one in enumerate(numbers) if place and "..." in one.label), None)
     return dealt_tables(numbers[:cut], data) if len(numbers[:cut]) > 1 else iter(())
 
 
-def _is_ragged(table: Table, lines: list[Line]) -> bool:
+def _is_ragged(table: LogTable, lines: list[Line]) -> bool:
     """Whether its lines are only the middle of something longer, such as a wrapped array."""
     above = [
         line for line in lines[:200] if line.place in (table.first_place - 1, table.first_place)
@@ -96,7 +96,7 @@ def _is_ragged(table: Table, lines: list[Line]) -> bool:
     return any(line.text.count("[") > line.text.count("]") for line in above)
 
 
-def _without_last_rows(table: Table) -> Iterator[Table]:
+def _without_last_rows(table: LogTable) -> Iterator[LogTable]:
     """The answer may be printed just as the steps were."""
     if table.is_numbered or table.rows < 4:
         return
@@ -104,16 +104,16 @@ def _without_last_rows(table: Table) -> Iterator[Table]:
         return
     for count in (1, 2) if len(table.columns) == 1 and not table.is_presented else (1,):
         columns = [one.some(slice(table.rows - count)) for one in table.columns]
-        yield Table(columns)
+        yield LogTable(columns)
 
 
-def _peeled_from(table: Table, run: LoggedRun) -> set[int]:
+def _peeled_from(table: LogTable, run: LoggedRun) -> set[int]:
     """The lines of the same form that this table leaves out."""
     same = [one for one in run.tables if table.first_place in one.places]
     return same[0].places - table.places if same else set()
 
 
-def _of_a_table(table: Table, remarks: Remarks) -> Iterator[Sightings]:
+def _of_a_table(table: LogTable, remarks: Remarks) -> Iterator[Sightings]:
     before = [pair for pair in remarks.pairs if pair.place < table.first_place]
     after = [pair for pair in remarks.pairs if pair.place > table.last_place]
     alphas = [one.values[0] for one in table.columns if is_called_alpha(one.label)]
@@ -135,7 +135,7 @@ def _of_a_table(table: Table, remarks: Remarks) -> Iterator[Sightings]:
             yield _with_columns(common, table, slopes, intercepts, lead)
 
 
-def _choices(table: Table) -> Iterator[tuple[Column | None, Column | None, Column]]:
+def _choices(table: LogTable) -> Iterator[tuple[LogColumn | None, LogColumn | None, LogColumn]]:
     """The slopes, the intercepts, and the column that the steps are judged by."""
     by_role = {role: [one for one in table.columns if one.role is role] for role in Role}
     slopes = by_role[Role.SLOPE]
@@ -162,12 +162,12 @@ def _choices(table: Table) -> Iterator[tuple[Column | None, Column | None, Colum
         yield from ((None, None, one) for one in costs)
 
 
-def _may_be_part_of_a_run(column: Column) -> bool:
+def _may_be_part_of_a_run(column: LogColumn) -> bool:
     is_a_total = column.is_constant and column.numbers[0].slack == 0.5 and column.values[0] != 0
     return not is_a_total and not is_called_alpha(column.label)
 
 
-def _are_level(first: Column, second: Column) -> bool:
+def _are_level(first: LogColumn, second: LogColumn) -> bool:
     """Whether they have a number for each of the same steps."""
     if first.counts is None or second.counts is None:
         return first.counts is second.counts and len(first.numbers) == len(second.numbers)
@@ -175,7 +175,11 @@ def _are_level(first: Column, second: Column) -> bool:
 
 
 def _with_columns(
-    common: Sightings, table: Table, slopes: Column | None, intercepts: Column | None, lead: Column
+    common: Sightings,
+    table: LogTable,
+    slopes: LogColumn | None,
+    intercepts: LogColumn | None,
+    lead: LogColumn,
 ) -> Sightings:
     rest = [one for one in table.columns if one not in (slopes, intercepts, lead)]
     placed = [one for one in rest if _can_stand_beside(one, lead)]
@@ -205,18 +209,18 @@ def _with_columns(
     )
 
 
-def _can_stand_beside(column: Column, lead: Column) -> bool:
+def _can_stand_beside(column: LogColumn, lead: LogColumn) -> bool:
     if column.counts is None and lead.counts is None:
         return abs(len(column.numbers) - len(lead.numbers)) <= 1
     return column.counts is not None and lead.counts is not None
 
 
-def _series(column: Column) -> Series:
+def _series(column: LogColumn) -> LoggedValues:
     counts = np.arange(len(column.numbers)) if column.counts is None else column.counts
     slack = np.array([number.slack for number in column.numbers])
     words = column.label.strip(" \t,;:=|[]()")
     name = quoted(words[-30:]) if letters_of(words) else "the cost"
-    return Series(name, counts, column.values, slack)
+    return LoggedValues(name, counts, column.values, slack)
 
 
 def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:
@@ -251,10 +255,10 @@ def _is_round(pair: Pair) -> bool:
     return all(number.value == round(number.value, 1) for number in pair.answer[:2] if number)
 
 
-def _one_row(number: Number | None) -> Series | None:
+def _one_row(number: Number | None) -> LoggedValues | None:
     if number is None:
         return None
-    return Series(
+    return LoggedValues(
         "the cost", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack])
     )
 

@@ -8,10 +8,10 @@ from ..engine.dataset import Dataset
 from ..engine.phase import Phase
 from ..judging.evidence import Units
 from ..judging.finding import NOT_SHOWN, RIGHT, UNKNOWN, WRONG
-from ..judging.replaying.matching import Match, agreeing_rows
+from ..judging.replaying.matching import Replay, agreeing_rows
 from ..judging.replaying.placing import left_over
-from ..judging.replaying.screening import Trial
-from ..judging.replaying.search import Effort, Search
+from ..judging.replaying.screening import Hypothesis
+from ..judging.replaying.search import Effort, ReplaySearch
 from ..judging.replaying.sightings import Sightings
 from ..judging.replaying.verdicts import first_difference, verdict_on
 from ..judging.replaying.versions import Version
@@ -26,7 +26,7 @@ def check_by_replay(
     data: Dataset, plan: Plan, readings: list[Sightings], effort: Effort
 ) -> Checked | None:
     """None if no program explains even its beginning."""
-    search = Search(data, plan, readings, effort)
+    search = ReplaySearch(data, plan, readings, effort)
     if outcome := search.outcome():
         match = outcome.match
         checked = _checked(verdict_on(outcome, data), match, data)
@@ -38,12 +38,14 @@ def check_by_replay(
         return _unproved(search.unproved, data)
     long = [seen for seen in readings if len(seen.lead.counts) > _ROWS_RIGHT_AT_FIRST][:2]
     beginnings = {seen.first_rows(_ROWS_RIGHT_AT_FIRST): seen for seen in long}
-    if beginnings and (at_first := Search(data, plan, list(beginnings), Effort(150)).right_match()):
+    if beginnings and (
+        at_first := ReplaySearch(data, plan, list(beginnings), Effort(150)).right_match()
+    ):
         return _right_at_first(at_first, beginnings[at_first.trial.seen], data)
     return None
 
 
-def _checked(judgement: Judgement, match: Match, data: Dataset) -> Checked:
+def _checked(judgement: Judgement, match: Replay, data: Dataset) -> Checked:
     trial = match.trial
     version = Version(data) if trial.version.fault else trial.version
     return Checked(
@@ -57,14 +59,14 @@ def _checked(judgement: Judgement, match: Match, data: Dataset) -> Checked:
     )
 
 
-def _unknown(message: str, match: Match, data: Dataset) -> Checked:
+def _unknown(message: str, match: Replay, data: Dataset) -> Checked:
     trial = match.trial
     steps = (match.ending.step - trial.first_step) * trial.program.method.every
     reference = trial.program.recipe.but(start=trial.start.line, steps=steps)
     return _checked(Judgement(UNKNOWN, message, reference=reference), match, data)
 
 
-def _unproved(match: Match, data: Dataset) -> Checked | None:
+def _unproved(match: Replay, data: Dataset) -> Checked | None:
     if match.proof + match.doubt >= 1:
         words = "its numbers agree with gradient descent, but have too few digits to prove it."
         return _unknown(words, match, data)
@@ -78,7 +80,7 @@ def _unproved(match: Match, data: Dataset) -> Checked | None:
     return _unknown(words, match, data)
 
 
-def _right_at_first(match: Match, seen: Sightings, data: Dataset) -> Checked | None:
+def _right_at_first(match: Replay, seen: Sightings, data: Dataset) -> Checked | None:
     """An α that changes would part from our path too. But no smaller α makes the cost rise."""
     trial = match.trial._replace(seen=seen)
     difference = first_difference(trial, match.cost_name, match.evidence.names)
@@ -103,7 +105,7 @@ def _right_at_first(match: Match, seen: Sightings, data: Dataset) -> Checked | N
     return checked._replace(judgement=judgement).with_details(*difference.details)
 
 
-def _climbs(trial: Trial) -> bool:
+def _climbs(trial: Hypothesis) -> bool:
     """Whether the first line that differs fits the points clearly worse than the one before it."""
     m = trial.seen.slopes
     b = trial.seen.intercepts

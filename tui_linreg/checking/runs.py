@@ -9,12 +9,12 @@ import numpy as np
 from ..engine.dataset import Dataset
 from .log import Line
 from .remarks import is_called_alpha, speaks_of_the_start
-from .tables import Column, Table, tables_of
+from .tables import LogColumn, LogTable, tables_of
 
 
 class LoggedRun(NamedTuple):
     lines: list[Line]  # without those that print the data
-    tables: list[Table]
+    tables: list[LogTable]
 
 
 def runs_in(lines: list[Line], data: Dataset, most: int) -> list[LoggedRun]:
@@ -52,7 +52,7 @@ def _run_of(lines: list[Line], data: Dataset) -> LoggedRun:
     return LoggedRun([line for line in lines if line.place not in about_points], tables)
 
 
-def _restarts(table: Table) -> list[int]:
+def _restarts(table: LogTable) -> list[int]:
     """The places at which its step numbers begin again."""
     numbered = [column for column in table.columns if column.counts is not None]
     if not numbered:
@@ -62,12 +62,12 @@ def _restarts(table: Table) -> list[int]:
     return [int(place) - lead_in for place in first.places[_rows_that_restart(first)]]
 
 
-def _rows_that_restart(column: Column) -> list[int]:
+def _rows_that_restart(column: LogColumn) -> list[int]:
     assert column.counts is not None
     return [int(row) + 1 for row in np.flatnonzero(np.diff(column.counts) < 0)]
 
 
-def _counted_on(table: Table) -> Table:
+def _counted_on(table: LogTable) -> LogTable:
     """A cell that is run again counts from the start, but its line goes on from where it was."""
     moving = [one for one in table.columns if one.counts is not None and not one.is_constant]
     if not moving or not all(_goes_on(column) for column in moving):
@@ -75,7 +75,7 @@ def _counted_on(table: Table) -> Table:
     return replace(table, columns=[_renumbered(column) for column in table.columns])
 
 
-def _goes_on(column: Column) -> bool:
+def _goes_on(column: LogColumn) -> bool:
     values = column.values
     rows = _rows_that_restart(column)
     return bool(rows) and all(
@@ -83,7 +83,7 @@ def _goes_on(column: Column) -> bool:
     )
 
 
-def _renumbered(column: Column) -> Column:
+def _renumbered(column: LogColumn) -> LogColumn:
     if column.counts is None:
         return column
     counts = column.counts.copy()

@@ -25,7 +25,7 @@ _TALLEST_BLOCK = 8  # lines that are printed for one step
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class LogColumn:
     label: str
     role: Role
     numbers: list[Number]
@@ -45,14 +45,14 @@ class Column:
     def is_constant(self) -> bool:
         return bool((self.values == self.values[0]).all())
 
-    def some(self, rows: slice) -> "Column":
+    def some(self, rows: slice) -> "LogColumn":
         counts = None if self.counts is None else self.counts[rows]
         return replace(self, numbers=self.numbers[rows], counts=counts)
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    columns: list[Column]  # without the one that counts the steps
+class LogTable:
+    columns: list[LogColumn]  # without the one that counts the steps
     counter_place: int | None = None  # of the line with its first step number
     is_dealt: bool = False  # whether we dealt a list into columns, which is only a guess
 
@@ -87,7 +87,7 @@ class Table:
         return self.is_firm and any(column.role is not Role.NONE for column in self.columns)
 
 
-def tables_of(lines: list[Line], data: Dataset) -> tuple[list[Table], set[int]]:
+def tables_of(lines: list[Line], data: Dataset) -> tuple[list[LogTable], set[int]]:
     """The tables, and the places of the lines that print the data or something for each point."""
     about_points: set[int] = set()
     groups = []
@@ -120,7 +120,7 @@ def is_long(numbers: list[Number]) -> bool:
     return len(numbers) >= _SHORTEST_LIST
 
 
-def dealt_tables(numbers: list[Number], data: Dataset) -> Iterator[Table]:
+def dealt_tables(numbers: list[Number], data: Dataset) -> Iterator[LogTable]:
     """Deal a list into columns like cards, in the ways that leave each column smoothest."""
     values = np.array([number.value for number in numbers[:400]])
     values = values[: max(4, np.isfinite(values).cumprod().sum())]  # until it overflows
@@ -145,7 +145,7 @@ def dealt_tables(numbers: list[Number], data: Dataset) -> Iterator[Table]:
         rows = len(numbers) // count
         role = first.role if count == 1 else Role.NONE
         columns = [
-            Column(first.label, role, numbers[one::count][:rows], is_bare=True)
+            LogColumn(first.label, role, numbers[one::count][:rows], is_bare=True)
             for one in range(count)
         ]
         if table := _table_of([columns]):
@@ -190,7 +190,7 @@ def _names_in(header: str, count: int) -> list[str]:
     return []
 
 
-def _columns_of(rows: list[Line]) -> list[Column]:
+def _columns_of(rows: list[Line]) -> list[LogColumn]:
     first = rows[0]
     names = _names_in(first.heading, len(first.numbers)) if _is_bare(first) else []
     if first.follows_heading and re.search(r"[a-z],[a-z]", first.heading):
@@ -199,10 +199,10 @@ def _columns_of(rows: list[Line]) -> list[Column]:
     for place, number in enumerate(first.numbers):
         numbers = [row.numbers[place] for row in rows]
         if names:
-            columns.append(Column(names[place], role_of(names[place]), numbers))
+            columns.append(LogColumn(names[place], role_of(names[place]), numbers))
         else:
             columns.append(
-                Column(number.label, _role_in(first, place), numbers, is_bare=_is_bare(first))
+                LogColumn(number.label, _role_in(first, place), numbers, is_bare=_is_bare(first))
             )
     return columns
 
@@ -244,9 +244,9 @@ def _echoes(values: Floats, data: Dataset) -> bool:
     return False
 
 
-def _blocks(groups: list[list[Column]]) -> list[list[list[Column]]]:
+def _blocks(groups: list[list[LogColumn]]) -> list[list[list[LogColumn]]]:
     """A program may print several lines at each step. Then their rows take turns."""
-    blocks: list[list[list[Column]]] = []
+    blocks: list[list[list[LogColumn]]] = []
     end = -1
     for columns in groups:
         places = columns[0].places.tolist()
@@ -262,7 +262,7 @@ def _is_close(places: list[int]) -> bool:
     return len(places) == 2 and places[1] - places[0] <= _TALLEST_BLOCK
 
 
-def _table_of(block: list[list[Column]]) -> Table | None:
+def _table_of(block: list[list[LogColumn]]) -> LogTable | None:
     counters = [_counter_in(columns) for columns in block]
     shared = max(filter(None, counters), key=lambda one: len(one.numbers), default=None)
     columns = []
@@ -275,10 +275,10 @@ def _table_of(block: list[list[Column]]) -> Table | None:
             else:
                 columns.append(_numbered_by(shared, column) if shared else column)
     counter_place = int(shared.places[0]) if shared else None
-    return Table(columns, counter_place) if columns else None
+    return LogTable(columns, counter_place) if columns else None
 
 
-def _counter_in(columns: Sequence[Column]) -> Column | None:
+def _counter_in(columns: Sequence[LogColumn]) -> LogColumn | None:
     counters = [column for column in columns if _is_counter(column)]
     if not counters:
         return None
@@ -292,7 +292,7 @@ def _counter_in(columns: Sequence[Column]) -> Column | None:
     return counter
 
 
-def _repeats(column: Column) -> bool:
+def _repeats(column: LogColumn) -> bool:
     """Whether it counts epochs, in a table that has a row for each batch."""
     if not (re.search(f"(?i){STEP_WORDS}", column.label) and _is_whole(column)):
         return False
@@ -301,14 +301,14 @@ def _repeats(column: Column) -> bool:
     return bool((np.diff(column.values) == 0).mean() > 0.4)
 
 
-def _is_whole(column: Column) -> bool:
+def _is_whole(column: LogColumn) -> bool:
     values = column.values
     return bool(
         np.isfinite(values).all() and (values == values.round()).all() and values.min() >= 0
     )
 
 
-def _is_counter(column: Column) -> bool:
+def _is_counter(column: LogColumn) -> bool:
     """Whole numbers that go up, though they may begin again for another run."""
     if column.role is not Role.NONE or len(column.numbers) < 2 or not _is_whole(column):
         return False
@@ -327,7 +327,7 @@ def _is_counter(column: Column) -> bool:
     return sum(map(bool, signs)) >= 2
 
 
-def _numbered_by(counter: Column, column: Column) -> Column:
+def _numbered_by(counter: LogColumn, column: LogColumn) -> LogColumn:
     """Take the step numbers from another line of the same block."""
     is_above = column.places[0] < counter.places[0] and len(column.numbers) <= len(counter.numbers)
     if is_above and column.places[-1] < counter.places[-1]:

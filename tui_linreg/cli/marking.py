@@ -15,7 +15,7 @@ from ..reading import Source
 from ..session.loading import expand_home
 from .console import BAD_INPUT, FAILURE, SUCCESS, complain, print_json
 from .outputs import Outputs
-from .submissions import Kind, Submission, handed_in, is_folder
+from .submissions import Submission, SubmissionKind, handed_in, is_folder
 
 _MOST_LISTED = 12  # of the files that were left out
 
@@ -37,7 +37,7 @@ class Marked(NamedTuple):
 
 
 class Marker(NamedTuple):
-    kind: Kind
+    kind: SubmissionKind
     judge: Callable[[str, Progress], Judged]  # given a path
     unjudged: Callable[[Judgement], Judged]  # so that every row of the JSON has the same keys
 

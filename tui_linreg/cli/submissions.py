@@ -32,7 +32,7 @@ class Submission(NamedTuple):
     student: str = ""  # the name of the subfolder that it is in
 
 
-class Kind(NamedTuple):
+class SubmissionKind(NamedTuple):
     noun: str
     # Of a folder and the files in it: those to mark, and those left out that a teacher might miss.
     choose: Callable[[Path, list[Path]], tuple[list[Path], list[Path]]]
@@ -56,7 +56,7 @@ def is_folder(name: str) -> bool:
     return name != "-" and os.path.isdir(expand_home(name))  # noqa: PTH112  (Path("") is a folder)
 
 
-def handed_in(names: list[str], kind: Kind) -> HandedIn:
+def handed_in(names: list[str], kind: SubmissionKind) -> HandedIn:
     """A file that is named is always marked. A folder is searched."""
     submissions, left_out = [], []
     for name in names:
@@ -72,7 +72,7 @@ def handed_in(names: list[str], kind: Kind) -> HandedIn:
     return HandedIn(submissions, left_out)
 
 
-def _in_folder(folder: Path, kind: Kind, names_from: Path | None) -> HandedIn:
+def _in_folder(folder: Path, kind: SubmissionKind, names_from: Path | None) -> HandedIn:
     """It may have a file for each student, a subfolder for each, or some of both."""
 
     def name_of(path: Path) -> str:
@@ -154,13 +154,13 @@ def _code_of(path: Path) -> str:
         return ""
 
 
-PROGRAMS = Kind("Python script or notebook", _choose_programs)
+PROGRAMS = SubmissionKind("Python script or notebook", _choose_programs)
 
 
 # Logs
 
 
-def logs_beside(data_file: str) -> Kind:
+def logs_beside(data_file: str) -> SubmissionKind:
     """`data_file` is no log, and nor is any copy of it."""
 
     def choose(folder: Path, files: list[Path]) -> tuple[list[Path], list[Path]]:
@@ -180,7 +180,7 @@ def logs_beside(data_file: str) -> Kind:
                 logs.append(path)
         return logs, left_out
 
-    return Kind("log", choose)
+    return SubmissionKind("log", choose)
 
 
 def _start_of(path: Path) -> bytes:

@@ -31,7 +31,7 @@ class Formula(NamedTuple):
     is_right: bool = True
 
 
-class Match(NamedTuple):
+class CostMatch(NamedTuple):
     name: str
     is_right: bool
     holds_for: int
@@ -64,9 +64,9 @@ def judge_costs(evidence: Evidence, batching: Batching | None) -> tuple[Finding,
     return Finding(NOT_SHOWN), kinds
 
 
-def best_match(evidence: Evidence, costs: Costs, batching: Batching | None = None) -> Match:
+def best_match(evidence: Evidence, costs: Costs, batching: Batching | None = None) -> CostMatch:
     """The formula that gives the most of these costs, from the first. Right ones come first."""
-    best = Match("", False, 0)
+    best = CostMatch("", False, 0)
     count = len(costs.rows)
     first = _some(costs, slice(_FIRST_COSTS))
     for wants_right in (True, False):
@@ -81,13 +81,13 @@ def best_match(evidence: Evidence, costs: Costs, batching: Batching | None = Non
                     whole = next(one for number, one in enumerate(formulas) if number == place)
                     holds_for = _holds_for(costs, whole, _leeway(evidence, costs, shift))
                 if holds_for > best.holds_for:
-                    best = Match(formula.name, formula.is_right, holds_for)
+                    best = CostMatch(formula.name, formula.is_right, holds_for)
                 if holds_for == count:
                     return best
     return best
 
 
-def _finding(evidence: Evidence, costs: Costs, match: Match) -> Finding:
+def _finding(evidence: Evidence, costs: Costs, match: CostMatch) -> Finding:
     count = len(costs.rows)
     if match.is_right and match.holds_for == count:
         return Finding(RIGHT, explained=count, numbers=count)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..engine import moments
 from ..engine.walk import Lines
-from .rules import Fault, Loop, Points, Rule, rolling, textbook_gradient, textbook_move
+from .rules import Fault, Loop, PointsInUse, Rule, rolling, textbook_gradient, textbook_move
 
 # These need no function. They show in how far each parameter moved, or in what was printed.
 SIGN = Fault(
@@ -66,7 +66,7 @@ def _at_point(x: float, y: float, m: Any, b: Any) -> Lines:
     return 2 * error * x, 2 * error
 
 
-def _without(place: int, points: Points, m: Any, b: Any) -> Lines:
+def _without(place: int, points: PointsInUse, m: Any, b: Any) -> Lines:
     count = len(points.x)
     m_all, b_all = textbook_gradient(points, m, b)
     m_one, b_one = _at_point(points.x[place], points.y[place], m, b)
@@ -81,7 +81,7 @@ FIRST_POINT = Fault(
 LAST_POINT = Fault("last-point-skipped", "the last point is missing; sum over range(n), not n − 1")
 
 
-def _only(place: int, points: Points, m: Any, b: Any) -> Lines:
+def _only(place: int, points: PointsInUse, m: Any, b: Any) -> Lines:
     return _at_point(points.x[place], points.y[place], m, b)
 
 
@@ -93,7 +93,7 @@ FIRST_ONLY = Fault(
 )
 
 
-def _intercept_flipped(points: Points, m: Any, b: Any) -> Lines:
+def _intercept_flipped(points: PointsInUse, m: Any, b: Any) -> Lines:
     return textbook_gradient(points, m, -b)
 
 
@@ -102,7 +102,7 @@ INTERCEPT_SIGN = Fault(
 )
 
 
-def _intercept_left_out(points: Points, m: Any, b: Any) -> Lines:
+def _intercept_left_out(points: PointsInUse, m: Any, b: Any) -> Lines:
     return textbook_gradient(points, m, np.zeros_like(b))
 
 
@@ -111,7 +111,7 @@ INTERCEPT_LEFT_OUT = Fault(
 )
 
 
-def _x_in_neither(points: Points, m: Any, b: Any) -> Lines:
+def _x_in_neither(points: PointsInUse, m: Any, b: Any) -> Lines:
     _, b_gradient = textbook_gradient(points, m, b)
     return b_gradient, b_gradient
 
@@ -121,7 +121,7 @@ X_MISSING = Fault(
 )
 
 
-def _x_in_both(points: Points, m: Any, b: Any) -> Lines:
+def _x_in_both(points: PointsInUse, m: Any, b: Any) -> Lines:
     m_gradient, _ = textbook_gradient(points, m, b)
     return m_gradient, m_gradient
 
@@ -129,7 +129,7 @@ def _x_in_both(points: Points, m: Any, b: Any) -> Lines:
 X_IN_BOTH = Fault("x-in-both", "{b}'s gradient has the factor x too; for {b}, sum the errors alone")
 
 
-def _exchanged(points: Points, m: Any, b: Any) -> Lines:
+def _exchanged(points: PointsInUse, m: Any, b: Any) -> Lines:
     m_gradient, b_gradient = textbook_gradient(points, m, b)
     return b_gradient, m_gradient
 
@@ -140,7 +140,7 @@ EXCHANGED = Fault(
 )
 
 
-def _axes_swapped(points: Points, m: Any, b: Any) -> Lines:
+def _axes_swapped(points: PointsInUse, m: Any, b: Any) -> Lines:
     mean_x, mean_y, _, covariance, weight = points.moments
     return moments.gradient((mean_y, mean_x, float(points.y.var()), covariance, weight), m, b)
 
@@ -148,7 +148,7 @@ def _axes_swapped(points: Points, m: Any, b: Any) -> Lines:
 SWAPPED = Fault("swapped", "x and y have changed places; swap them back")
 
 
-def _of_altered_errors(alter: Any, sign: int, points: Points, m: Any, b: Any) -> Lines:
+def _of_altered_errors(alter: Any, sign: int, points: PointsInUse, m: Any, b: Any) -> Lines:
     errors = np.multiply.outer(m, points.x) + np.asarray(b)[..., None] - points.y
     altered = 2 * sign * alter(errors)
     return (altered * points.x).mean(axis=-1), altered.mean(axis=-1)
@@ -163,7 +163,7 @@ ABSOLUTE = Fault(
 )
 
 
-def _all_pairs(x_goes_with: str, points: Points, m: Any, b: Any) -> Lines:
+def _all_pairs(x_goes_with: str, points: PointsInUse, m: Any, b: Any) -> Lines:
     """The errors form an n × n table, and the factor x runs along one of its sides."""
     mean_x, mean_y, variance_x, covariance, weight = points.moments
     miss = m * mean_x + b - mean_y
@@ -235,7 +235,7 @@ UPDATE_IN_SUM = Fault(
 )
 
 
-def _divided_at_each_point(points: Points, m: Any, b: Any) -> Lines:
+def _divided_at_each_point(points: PointsInUse, m: Any, b: Any) -> Lines:
     m_sum = b_sum = 0.0
     for x, y in zip(
         points.x[-_STILL_FELT:].tolist(), points.y[-_STILL_FELT:].tolist(), strict=True
@@ -252,7 +252,7 @@ DIVIDED_IN_SUM = Fault(
 )
 
 
-def _over_the_slope(points: Points, m: Any, b: Any) -> Lines:
+def _over_the_slope(points: PointsInUse, m: Any, b: Any) -> Lines:
     m_gradient, b_gradient = textbook_gradient(points, m, b)
     return m_gradient * len(points.x) / m, b_gradient * len(points.x) / m
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..descent import Floats
 from .evidence import Batching, Evidence, Rows, side_by_side
-from .rules import Loop, Points, Rule, Steering, textbook_gradient
+from .rules import Loop, PointsInUse, Rule, Steering, textbook_gradient
 
 _ROUNDINGS = 16  # that a gradient's arithmetic may suffer, besides those of its sum
 _UPDATES_TO_SOLVE_FROM = 3
@@ -60,7 +60,7 @@ class Fit(NamedTuple):
         return self.low - margin <= rate <= self.high + margin
 
 
-class Comparison:
+class RuleCheck:
     """One rule beside some rows, on all the points or on batches."""
 
     def __init__(
@@ -72,7 +72,7 @@ class Comparison:
         self._rows = rows
         data = evidence.data
         moments = batching.moments(rows.updates) if batching else data.bowl.moments
-        self._points = Points(data.x, data.y, moments)
+        self._points = PointsInUse(data.x, data.y, moments)
         self._before = rows.lines[:-1]
         self._observed = rows.moves
         self._last_moves = np.vstack([np.zeros(2), self._observed[:-1]])
@@ -166,7 +166,7 @@ class Comparison:
         """Newton's method on the first few updates. For most rules one round is exact."""
         if self._rows.updates > _UPDATES_TO_SOLVE_FROM:
             first_rows = self._rows.first(_UPDATES_TO_SOLVE_FROM + 1)
-            return Comparison(self._evidence, first_rows, self.rule, self.batching)._solved_rate()
+            return RuleCheck(self._evidence, first_rows, self.rule, self.batching)._solved_rate()
         bowl = self._evidence.data.bowl
         rate = _NUDGE / (1 + bowl.variance_x + bowl.mean_x**2)  # small enough for any rule
         size = np.abs(self._observed).max(axis=1, keepdims=True) + self._move_slack

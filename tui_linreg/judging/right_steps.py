@@ -7,7 +7,7 @@ import numpy as np
 
 from .evidence import Batching, Evidence
 from .faults import MOST_LOOPED_POINTS
-from .fitting import Comparison, Fit
+from .fitting import Fit, RuleCheck
 from .rules import TEXTBOOK, Rule, by_epochs, numerical_rules, optimizer_rules
 from .shapes import fitted_betas
 
@@ -41,7 +41,7 @@ def other_fits(evidence: Evidence) -> Iterator[Fit]:
     promising = []
     for batching in batchings_of(evidence):
         for rule in _that_could_begin_so(evidence, rules, batching):
-            first = Comparison(evidence, opening, rule, batching)
+            first = RuleCheck(evidence, opening, rule, batching)
             low, high, _ = first.ranges
             if (low.max(axis=1) <= high.min(axis=1)).all():  # at each step, some α suits both
                 promising.append(first)
@@ -59,15 +59,15 @@ def is_proved(fit: Fit) -> bool:
 
 def _steady(evidence: Evidence, rule: Rule, batching: Batching | None) -> Fit:
     opening = evidence.sound_rows.first(FIRST_ROWS)
-    return _to_the_end(evidence, Comparison(evidence, opening, rule, batching))
+    return _to_the_end(evidence, RuleCheck(evidence, opening, rule, batching))
 
 
-def _to_the_end(evidence: Evidence, first: Comparison) -> Fit:
+def _to_the_end(evidence: Evidence, first: RuleCheck) -> Fit:
     """A rule that fails on the first rows is not worth trying on the rest."""
     rows = evidence.sound_rows
     fit = first.steady()
     if fit.is_whole and fit.updates < rows.updates:
-        return Comparison(evidence, rows, first.rule, first.batching).steady()
+        return RuleCheck(evidence, rows, first.rule, first.batching).steady()
     return fit._replace(updates=rows.updates)
 
 
@@ -80,7 +80,7 @@ def _that_could_begin_so(
     for rule in rules:
         is_adaptive = bool(rule.steering and rule.steering.optimizer.is_adaptive)
         if is_adaptive not in could:
-            fit = Comparison(evidence, first_move, rule, batching).steady()
+            fit = RuleCheck(evidence, first_move, rule, batching).steady()
             could[is_adaptive] = fit.is_whole or first_move.steps[0] > 0
         if could[is_adaptive]:
             yield rule
@@ -88,7 +88,7 @@ def _that_could_begin_so(
 
 def _numerical(evidence: Evidence) -> Iterator[Fit]:
     rows = evidence.sound_rows
-    exact = Comparison(evidence, rows.first(2), TEXTBOOK).ranges
+    exact = RuleCheck(evidence, rows.first(2), TEXTBOOK).ranges
     if not evidence.hold and exact.low.max() > 2 * exact.high.min():  # not even roughly downhill
         return
     probes = [value for value in evidence.constants if 0 < value <= 0.1]
@@ -99,10 +99,10 @@ def _numerical(evidence: Evidence) -> Iterator[Fit]:
             yield fit
 
 
-def _with_a_changing_rate(evidence: Evidence, first: Comparison) -> Iterator[Fit]:
+def _with_a_changing_rate(evidence: Evidence, first: RuleCheck) -> Iterator[Fit]:
     """α may decay by any rule, or follow one of the program's own variables."""
     rows = evidence.sound_rows
-    whole = Comparison(evidence, rows, first.rule, first.batching)
+    whole = RuleCheck(evidence, rows, first.rule, first.batching)
     for values in evidence.changing:
         scale = values[: rows.updates]
         if (scale > 0).all() and first.steady(scale=scale[: FIRST_ROWS - 1]).is_whole:

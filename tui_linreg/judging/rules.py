@@ -27,26 +27,26 @@ GRADIENTS = {  # by the cost that each is the gradient of
 }
 
 
-class Points(NamedTuple):
+class PointsInUse(NamedTuple):
     x: Floats
     y: Floats
     moments: Moments  # of the points that the update uses, which may be a batch
 
 
-Gradient = Callable[[Points, Any, Any], Lines]
+Gradient = Callable[[PointsInUse, Any, Any], Lines]
 
 
 class Loop(NamedTuple):
     """All that an update may use, besides the line that it starts from."""
 
-    points: Points
+    points: PointsInUse
     gradient: Callable[[Any, Any], Lines]
     rate: Any
     last_move: Lines  # zero at the start
     start: Lines
 
 
-def textbook_gradient(points: Points, m: Any, b: Any) -> Lines:
+def textbook_gradient(points: PointsInUse, m: Any, b: Any) -> Lines:
     return moments.gradient(points.moments, m, b)
 
 
@@ -168,7 +168,7 @@ def _values_to_try(default: Any, betas: list[float], given: Any) -> list[Any]:
     return list(dict.fromkeys([default, *betas]))
 
 
-def _one_sided(reach: float, points: Points, m: Any, b: Any) -> Lines:
+def _one_sided(reach: float, points: PointsInUse, m: Any, b: Any) -> Lines:
     """(cost(θ + h) − cost(θ)) / h, which on a parabola is the gradient half of h further on."""
     m_gradient, _ = textbook_gradient(points, m + reach / 2, b)
     _, b_gradient = textbook_gradient(points, m, b + reach / 2)

@@ -10,7 +10,7 @@ from ..formatting import apart, brief
 from . import faults, wrong_steps
 from .evidence import FLOAT32, Batching, Evidence
 from .finding import RIGHT, UNKNOWN, WRONG, Finding
-from .fitting import Comparison, Fit
+from .fitting import Fit, RuleCheck
 from .rates import Rate, known_alphas, rate_of, usual_rates
 from .right_steps import DIGITS_TO_PASS, FIRST_ROWS, batchings_of, is_proved, other_fits, plain_fits
 from .rules import TEXTBOOK
@@ -127,7 +127,7 @@ def accused(evidence: Evidence, accusations: list[Accusation]) -> Steps:
     # Of several forms of one fault, prefer that which runs at the learner's own α.
     accusation = max(accusations, key=lambda one: one.rate.is_theirs)
     rows = evidence.sound_rows
-    comparison = Comparison(evidence, rows, TEXTBOOK, accusation.batching)
+    comparison = RuleCheck(evidence, rows, TEXTBOOK, accusation.batching)
     expected, misses = comparison.misses(accusation.rate.product)
     is_wrong = ~(misses <= 2)
     update = int(is_wrong.any(axis=1).argmax())
@@ -178,7 +178,7 @@ def how_it_moved(theirs: float, ours: float) -> str:
 def _undecided(evidence: Evidence) -> Steps:
     """Say what the rows do show, and set the first of them beside ours."""
     rows = evidence.sound_rows.first(FIRST_ROWS)
-    comparison = Comparison(evidence, rows, TEXTBOOK)
+    comparison = RuleCheck(evidence, rows, TEXTBOOK)
     fit = comparison.steady()
     if fit.is_whole and fit.digits < DIGITS_TO_PASS:
         words = "its steps agree with gradient descent, but have too few digits to prove it."
@@ -190,7 +190,7 @@ def _undecided(evidence: Evidence) -> Steps:
             "that we know. Another cost, or batches that we cannot see, would look like this."
         )
 
-    first = Comparison(evidence, rows.first(2), TEXTBOOK).steady(0 if evidence.hold != "m" else 1)
+    first = RuleCheck(evidence, rows.first(2), TEXTBOOK).steady(0 if evidence.hold != "m" else 1)
     rates = list(usual_rates(evidence, known_alphas(evidence), evidence.data.count))
     if first.low > 0 and rates:  # the factor that comes nearest to its own first step
         rates.sort(key=lambda rate: abs(np.log(rate.product / first.rate)))
@@ -213,7 +213,7 @@ def _what_else(evidence: Evidence, shape: LinearMap) -> str:
     return f"{words}: it heads for {evidence.data.equation(*line.tolist())}, and not {best}"
 
 
-def _side_by_side(evidence: Evidence, comparison: Comparison, rate: Rate) -> tuple[str, ...]:
+def _side_by_side(evidence: Evidence, comparison: RuleCheck, rate: Rate) -> tuple[str, ...]:
     rows = evidence.sound_rows
     ours = rows.lines[:-1][:3] + comparison.moves(rate.product)[:3]
     lines = [

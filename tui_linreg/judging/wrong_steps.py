@@ -7,7 +7,7 @@ import numpy as np
 from ..formatting import brief
 from . import faults
 from .evidence import Batching, Evidence, Rows
-from .fitting import Comparison, Fit
+from .fitting import Fit, RuleCheck
 from .rates import Rate, known_alphas, rate_of, usual_rates
 from .right_steps import FIRST_ROWS, batchings_of
 from .rules import TEXTBOOK, Fault
@@ -37,7 +37,7 @@ def reproducing_faults(evidence: Evidence, digits: float = DIGITS_TO_ACCUSE) -> 
                 continue
             count = FIRST_ROWS if rule.is_linear else max(3, _MOST_ERRORS_WORKED // data.count)
             rows = evidence.sound_rows.first(min(count, FIRST_ROWS))
-            fit = Comparison(evidence, rows, rule, batching).steady()
+            fit = RuleCheck(evidence, rows, rule, batching).steady()
             # At a rate of zero, sums that carry over would pass for any steady drift.
             if fit.is_whole and fit.digits >= digits and not (digits and fit.allows(0)):
                 found.append(fit)
@@ -62,7 +62,7 @@ def by_each_parameter(evidence: Evidence, batching: Batching | None) -> Accusati
 
     A string says why unequal constants prove no fault.
     """
-    comparison = Comparison(evidence, evidence.sound_rows.first(FIRST_ROWS), TEXTBOOK, batching)
+    comparison = RuleCheck(evidence, evidence.sound_rows.first(FIRST_ROWS), TEXTBOOK, batching)
     m_fit = comparison.steady(_SLOPE)
     b_fit = comparison.steady(_INTERCEPT)
     both = comparison.steady()
@@ -156,7 +156,7 @@ def by_its_shape(evidence: Evidence) -> Accusation | None:
     shapes = [linear_map(evidence, rows), linear_map(evidence, later)]
     if not all(shape and shape.is_lopsided for shape in shapes):
         return None
-    comparison = Comparison(evidence, rows, TEXTBOOK)
+    comparison = RuleCheck(evidence, rows, TEXTBOOK)
     for parameter in (_SLOPE, _INTERCEPT):
         fit = comparison.steady(parameter)
         is_steady = fit.is_whole and fit.digits >= DIGITS_TO_ACCUSE
@@ -170,7 +170,7 @@ def by_a_later_slip(evidence: Evidence, fit: Fit) -> Accusation | None:
     if fit.rule is not TEXTBOOK or fit.holds_for < 3 or fit.digits < 2 * DIGITS_TO_ACCUSE:
         return None
     rows = evidence.sound_rows.first(fit.holds_for + 2)
-    comparison = Comparison(evidence, rows, TEXTBOOK, fit.batching)
+    comparison = RuleCheck(evidence, rows, TEXTBOOK, fit.batching)
     low, high, _ = comparison.ranges
     is_another_rate = 0 < low[-1].max() <= high[-1].min()
     _, misses = comparison.misses(fit.rate)

@@ -10,14 +10,14 @@ from ...session.plan import Plan
 from ..costs import right_costs
 from ..evidence import Answer, Units
 from ..printout import Number
-from .screening import Trial, in_scaled_units, in_units
+from .screening import Hypothesis, in_scaled_units, in_units
 from .sightings import MOST_STEPS
 
 _WIDEST_SEARCH = 2000  # steps after the last one shown
 _DOUBT_OF_A_SEARCH = 2.0
 
 
-class Ending(NamedTuple):
+class RunEnd(NamedTuple):
     step: int
     wanted: int | None  # the steps that it should have made, if that is known
     is_miscounted: bool = False  # whether its numbers prove that it made another number
@@ -26,7 +26,7 @@ class Ending(NamedTuple):
     doubt: float = 0.0
 
 
-def ending_of(trial: Trial, plan: Plan) -> Ending:
+def ending_of(trial: Hypothesis, plan: Plan) -> RunEnd:
     seen = trial.seen
     shown = [trial.numbering.steps(series) for series in (seen.lead, *seen.costs)]
     last = max(int(steps[-1]) for steps in shown)
@@ -48,7 +48,7 @@ def ending_of(trial: Trial, plan: Plan) -> Ending:
         has_more = bool(answers or seen.lone_costs) and bool(stated)
         step = stated[0] if stated and (is_near or has_more) else last
         is_whole = wanted is None or step >= wanted or bool(answers)
-        return Ending(step, wanted, _runs_past(trial, last, stride, wanted), is_whole)
+        return RunEnd(step, wanted, _runs_past(trial, last, stride, wanted), is_whole)
 
     best = int(votes.argmax())
     step = int(steps[best])
@@ -57,10 +57,10 @@ def ending_of(trial: Trial, plan: Plan) -> Ending:
     if wanted is not None and (found or seen.is_one_row) and last <= wanted:
         is_miscounted = abs(step - wanted) > _leeway(trial, plan)
     doubt = 0.0 if step in stated else _DOUBT_OF_A_SEARCH
-    return Ending(step, wanted, is_miscounted, True, found[0] if found else None, doubt)
+    return RunEnd(step, wanted, is_miscounted, True, found[0] if found else None, doubt)
 
 
-def _wanted(trial: Trial, plan: Plan, last: int) -> int | None:
+def _wanted(trial: Hypothesis, plan: Plan, last: int) -> int | None:
     """A log of one line is held to its own word, unless it may have stopped early."""
     if "steps" in plan.given:
         wanted = int(plan.given["steps"])
@@ -73,14 +73,14 @@ def _wanted(trial: Trial, plan: Plan, last: int) -> int | None:
     return None
 
 
-def _leeway(trial: Trial, plan: Plan) -> int:
+def _leeway(trial: Hypothesis, plan: Plan) -> int:
     """A log's own count may be from 0, and so may rows whose start we do not know."""
     if trial.start.is_first_row and not trial.seen.is_numbered:
         return MOST_STEPS
     return 1 if trial.start.is_first_row or "steps" not in plan.given else 0
 
 
-def _runs_past(trial: Trial, last: int, stride: int, wanted: int | None) -> bool:
+def _runs_past(trial: Hypothesis, last: int, stride: int, wanted: int | None) -> bool:
     """Whether it shows a line that it could not have reached in the steps that were asked for."""
     # range(1001) is how many print their thousandth step.
     leeway = 1 if stride > 1 or trial.start.is_first_row else 0
@@ -98,7 +98,7 @@ def _runs_past(trial: Trial, last: int, stride: int, wanted: int | None) -> bool
     return bool(change > 2 * lead.slack[-1])
 
 
-def _own_answers(trial: Trial) -> list[tuple[Answer, Units]]:
+def _own_answers(trial: Hypothesis) -> list[tuple[Answer, Units]]:
     """Each way to read each answer. The best line is left out, as it may be a library's."""
     all_units = dict.fromkeys([Units(), trial.version.units or Units()])
     best = np.array([trial.version.data.bowl.minimum])
@@ -114,7 +114,7 @@ def _own_answers(trial: Trial) -> list[tuple[Answer, Units]]:
 
 
 def _unstated_steps(
-    trial: Trial, answers: list[tuple[Answer, Units]], last: int, stride: int
+    trial: Hypothesis, answers: list[tuple[Answer, Units]], last: int, stride: int
 ) -> Indices:
     """Where else it may have ended, the likeliest first."""
     seen = trial.seen
@@ -138,7 +138,7 @@ def _is_reported(answer: Answer, lines: Floats, errors: Floats) -> Flags:
     return is_near
 
 
-def _is_its_cost(trial: Trial, cost: Number, lines: Floats) -> Flags:
+def _is_its_cost(trial: Hypothesis, cost: Number, lines: Floats) -> Flags:
     y_units = {1.0, abs((trial.version.units or Units()).y_unit)}
     allowed = cost.slack + 8 * trial.seen.leeway * abs(cost.value)
     is_near = np.zeros(len(lines), bool)

@@ -8,25 +8,24 @@ from ...descent import Floats
 from ...engine.dataset import Indices
 from ...session.plan import Plan
 from ..answers import judge_answers
-from ..costs import Match as CostMatch
-from ..costs import best_match
+from ..costs import CostMatch, best_match
 from ..evidence import FLOAT64, Costs, Evidence, Rows, Units
 from ..finding import UNKNOWN
-from .ending import Ending, ending_of
+from .ending import RunEnd, ending_of
 from .placing import costs_beside, left_over, with_the_rest
-from .screening import Trial, agrees, blur_of_costs, in_units
-from .sightings import ROUGH_FLOAT64, Series
+from .screening import Hypothesis, agrees, blur_of_costs, in_units
+from .sightings import ROUGH_FLOAT64, LoggedValues
 
 _NUMBERS_COUNTED = 4  # a smooth curve has few features, however many numbers are read off it
 _DOUBT_OF_A_WRONG_COST = 1.0
 
 
-class Match(NamedTuple):
-    trial: Trial
+class Replay(NamedTuple):
+    trial: Hypothesis
     evidence: Evidence  # its rows are those of the replay, at and around the steps shown
     digits: Floats  # by row and by column: those that agree, and show more than a standing line
     doubt: float
-    ending: Ending
+    ending: RunEnd
     is_exact: bool  # whether it agrees without the allowance for 32-bit floats
     explains_the_rest: bool  # the costs and the answers, which the steps did not need
     cost: CostMatch | None  # the formula, in a log of costs alone
@@ -61,7 +60,7 @@ class Match(NamedTuple):
         return self.explains_the_rest and not self.ending.is_miscounted
 
 
-def match_of(trial: Trial, plan: Plan) -> Match | None:
+def match_of(trial: Hypothesis, plan: Plan) -> Replay | None:
     seen = trial.seen
     precision = _precision_that_fits(trial)
     if precision is None:
@@ -89,10 +88,10 @@ def match_of(trial: Trial, plan: Plan) -> Match | None:
 
     is_exact = precision <= ROUGH_FLOAT64 or not seen.parameters
     explained = _explains_the_rest(trial, evidence)
-    return Match(trial, evidence, digits, doubt, ending, is_exact, explained, formula)
+    return Replay(trial, evidence, digits, doubt, ending, is_exact, explained, formula)
 
 
-def agreeing_rows(trial: Trial, precision: float, widening: float = 0.0) -> Floats:
+def agreeing_rows(trial: Hypothesis, precision: float, widening: float = 0.0) -> Floats:
     """For each line shown, whether it is the program's. `widening` adds to the printed rounding."""
     seen = trial.seen
     steps = trial.numbering.steps(seen.lead)
@@ -104,7 +103,7 @@ def agreeing_rows(trial: Trial, precision: float, widening: float = 0.0) -> Floa
     return np.asarray(np.all(by_parameter, axis=0))
 
 
-def _precision_that_fits(trial: Trial) -> float | None:
+def _precision_that_fits(trial: Hypothesis) -> float | None:
     if not trial.seen.parameters:
         return trial.seen.leeway
     for precision in dict.fromkeys((2 * FLOAT64, ROUGH_FLOAT64, trial.seen.leeway)):
@@ -113,7 +112,7 @@ def _precision_that_fits(trial: Trial) -> float | None:
     return None
 
 
-def _evidence(trial: Trial, plan: Plan, ending: Ending, precision: float) -> Evidence:
+def _evidence(trial: Hypothesis, plan: Plan, ending: RunEnd, precision: float) -> Evidence:
     seen = trial.seen
     columns = seen.lead, *seen.costs, *seen.other_lines, *seen.bare
     shown = [trial.numbering.steps(series) for series in columns]
@@ -138,7 +137,7 @@ def _evidence(trial: Trial, plan: Plan, ending: Ending, precision: float) -> Evi
     return with_the_rest(evidence, seen, trial.numbering, not trial.start.is_first_row)
 
 
-def _explains_the_rest(trial: Trial, evidence: Evidence) -> bool:
+def _explains_the_rest(trial: Hypothesis, evidence: Evidence) -> bool:
     if left_over(evidence, trial.seen, trial.numbering):
         return False
     if judge_answers(evidence).outcome == UNKNOWN:
@@ -148,7 +147,7 @@ def _explains_the_rest(trial: Trial, evidence: Evidence) -> bool:
 
 
 def _digits_of_lines(
-    trial: Trial, plan: Plan, steps: Indices, shown: dict[int, Series], precision: float
+    trial: Hypothesis, plan: Plan, steps: Indices, shown: dict[int, LoggedValues], precision: float
 ) -> Floats:
     """A number counts by how far it has moved, and by how far it still is from the best line."""
     units = trial.printed_in
@@ -164,7 +163,7 @@ def _digits_of_lines(
     return digits
 
 
-def _is_proof_at_rest(trial: Trial, plan: Plan) -> bool:
+def _is_proof_at_rest(trial: Hypothesis, plan: Plan) -> bool:
     """A library gives the best line too, but not in scaled units, and not for fewer points."""
     version = trial.version
     is_scaled = version.units is not None and trial.printed_in == Units()
@@ -172,11 +171,15 @@ def _is_proof_at_rest(trial: Trial, plan: Plan) -> bool:
     return is_as_told and (is_scaled or version.fault is not None)
 
 
-def _digits_of_the_answer(trial: Trial, plan: Plan, ending: Ending, precision: float) -> Floats:
+def _digits_of_the_answer(
+    trial: Hypothesis, plan: Plan, ending: RunEnd, precision: float
+) -> Floats:
     assert ending.answer
     answer, units = ending.answer
     shown = {
-        place: Series("", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack]))
+        place: LoggedValues(
+            "", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack])
+        )
         for place, number in enumerate(answer[:2])
         if number
     }

@@ -15,7 +15,7 @@ from ...engine.dataset import Dataset, Indices
 from ...engine.phase import Phase
 from ...engine.recipe import Recipe
 from ...engine.walk import Memory, Pair
-from ..rules import Loop, Points, Rule
+from ..rules import Loop, PointsInUse, Rule
 from .sightings import MOST_STEPS, Start
 
 # A state is the line, its last move, the line that it started from, and the number 1.
@@ -42,7 +42,7 @@ def matrices_of(rule: Rule, data: Dataset, rates: Floats, hold: str | None) -> F
     """One for each rate. Each column shows what the rule makes of one part of the state."""
     probes = np.diag([_FAR] * (_STATE_SIZE - 1) + [0.0])
     m, b, last_m, last_b, start_m, start_b, _ = probes[:, None, :] + np.zeros((len(rates), 1))
-    points = Points(data.x, data.y, data.bowl.moments)
+    points = PointsInUse(data.x, data.y, data.bowl.moments)
     gradient = partial(rule.gradient, points)
     loop = Loop(points, gradient, rates[:, None], (last_m, last_b), (start_m, start_b))
     moves = np.stack(rule.move(loop, m, b), axis=1)
@@ -137,7 +137,7 @@ def walk_in_our_engine(
 
 
 def walk_by_rule(rule: Rule, data: Dataset, rate: float, start: Pair, count: int) -> Floats:
-    points = Points(data.x, data.y, data.bowl.moments)
+    points = PointsInUse(data.x, data.y, data.bowl.moments)
     loop = Loop(points, partial(rule.gradient, points), rate, (0.0, 0.0), start)
     path = np.full((count + 1, 2), np.nan)
     path[0] = start

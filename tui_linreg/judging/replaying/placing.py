@@ -11,7 +11,7 @@ from ..evidence import Answer, Costs, Evidence, Rows, Units
 from ..finding import NOT_SHOWN, RIGHT
 from ..printout import Number, Role
 from .screening import OVERFLOWING, agrees, in_units, is_lost
-from .sightings import Numbering, Series, Sightings
+from .sightings import LoggedValues, Numbering, Sightings
 
 
 def with_the_rest(
@@ -31,7 +31,7 @@ def with_the_rest(
     return replace(evidence, costs=tuple(all_costs), answers=answers)
 
 
-def costs_beside(rows: Rows, series: Series, numbering: Numbering) -> Costs | None:
+def costs_beside(rows: Rows, series: LoggedValues, numbering: Numbering) -> Costs | None:
     """Those that have a row, and have not overflowed."""
     steps = numbering.steps(series)
     kept = np.flatnonzero(np.isin(steps, rows.steps) & ~is_lost(series.values))
@@ -66,7 +66,7 @@ def left_over(evidence: Evidence, seen: Sightings, numbering: Numbering) -> str:
     return seen.doubt
 
 
-def _overflows_too_soon(rows: Rows, series: Series, numbering: Numbering) -> bool:
+def _overflows_too_soon(rows: Rows, series: LoggedValues, numbering: Numbering) -> bool:
     lost = np.flatnonzero(is_lost(series.values))
     if len(lost) == 0:
         return False
@@ -75,7 +75,7 @@ def _overflows_too_soon(rows: Rows, series: Series, numbering: Numbering) -> boo
     return not (around[~np.isnan(around)] >= OVERFLOWING).any() and (not np.isnan(around).all())
 
 
-def _is_a_parameter(evidence: Evidence, series: Series, numbering: Numbering) -> bool:
+def _is_a_parameter(evidence: Evidence, series: LoggedValues, numbering: Numbering) -> bool:
     """Such as the same line in the data's units, or the line before the update."""
     rows = evidence.rows
     series = series.some(slice(1, -1))
@@ -90,7 +90,7 @@ def _is_a_parameter(evidence: Evidence, series: Series, numbering: Numbering) ->
     return False
 
 
-def _is_part_of_the_run(evidence: Evidence, series: Series, numbering: Numbering) -> bool:
+def _is_part_of_the_run(evidence: Evidence, series: LoggedValues, numbering: Numbering) -> bool:
     """A parameter, a cost, or roughly some multiple of a gradient or of its length."""
     costs = costs_beside(evidence.rows, series.some(slice(1, None)), numbering)
     if costs is None or _is_a_parameter(evidence, series, numbering):

@@ -60,16 +60,16 @@ class Method(NamedTuple):
         return dict(self.settings or ()).get("hold")
 
 
-class Guess(NamedTuple):
+class RateGuess(NamedTuple):
     """At a program's α."""
 
     rate: Rate
     doubt: float = 0.0
 
 
-class Program(NamedTuple):
+class LikelyProgram(NamedTuple):
     method: Method
-    guess: Guess
+    guess: RateGuess
     scale: float = 1.0  # one of its rule's
 
     @property
@@ -87,7 +87,7 @@ class Family(NamedTuple):
     """Programs on the same points, which are replayed together."""
 
     version: Version
-    programs: list[Program]
+    programs: list[LikelyProgram]
     products: Floats  # of each one's α and its gradient's factor
     paths: Paths
 
@@ -96,23 +96,23 @@ class Family(NamedTuple):
         return isinstance(self.paths, WalkedPaths)
 
 
-def stated_rates(alphas: tuple[float, ...], cost: str | None, count: int) -> tuple[Guess, ...]:
+def stated_rates(alphas: tuple[float, ...], cost: str | None, count: int) -> tuple[RateGuess, ...]:
     costs = [cost] if cost else ["mse", "half-mse", "half-sse", "sse"]
-    return tuple(Guess(Rate(alpha, one, True, count)) for alpha in alphas for one in costs)
+    return tuple(RateGuess(Rate(alpha, one, True, count)) for alpha in alphas for one in costs)
 
 
 @lru_cache(maxsize=64)
-def round_rates(data: Dataset, cost: str | None, is_thorough: bool) -> tuple[Guess, ...]:
+def round_rates(data: Dataset, cost: str | None, is_thorough: bool) -> tuple[RateGuess, ...]:
     """The αs that people choose, from very slow to well past the largest stable one."""
     stable = 2 / Curvature.of(data.bowl).steep
     highest = max(10 * stable, 1.0) if is_thorough else 5 * stable
     digits = (1, 5, 2, 3, 4, 6, 7, 8, 9, 1.5, 2.5) if is_thorough else (1, 5, 2, 3)
     costs = [cost] if cost else ["mse", "half-mse", "half-sse"][: 3 if is_thorough else 2]
-    guesses: dict[str, Guess] = {}
+    guesses: dict[str, RateGuess] = {}
     for digit, one, power in product(digits, costs, range(-12, 2)):
         rate = Rate(float(f"{digit}e{power}"), one, False, data.count)
         if 1e-5 * stable < rate.product <= highest:
-            guesses.setdefault(f"{rate.product:.9e}", Guess(rate, doubt=1.5))
+            guesses.setdefault(f"{rate.product:.9e}", RateGuess(rate, doubt=1.5))
     return tuple(guesses.values())
 
 
@@ -219,12 +219,12 @@ def _about(fault: Fault, which: str, other: str) -> Fault:
 
 @lru_cache(maxsize=128)  # the logs of a class are all tried against the same programs
 def families_of(
-    version: Version, methods: tuple[Method, ...], guesses: tuple[Guess, ...]
+    version: Version, methods: tuple[Method, ...], guesses: tuple[RateGuess, ...]
 ) -> list[Family]:
     """One for the methods that a matrix can take, and one for the rest."""
     data = version.data
-    linear: list[Program] = []
-    walked: list[Program] = []
+    linear: list[LikelyProgram] = []
+    walked: list[LikelyProgram] = []
     matrices = []
     for method in methods if guesses else ():
         programs = _programs(method, guesses, data.count)
@@ -242,26 +242,28 @@ def families_of(
     return families
 
 
-def _family(version: Version, programs: list[Program], paths: Paths) -> Family:
+def _family(version: Version, programs: list[LikelyProgram], paths: Paths) -> Family:
     return Family(version, programs, np.array([one.product for one in programs]), paths)
 
 
-def _programs(method: Method, guesses: tuple[Guess, ...], count: int) -> list[Program]:
+def _programs(method: Method, guesses: tuple[RateGuess, ...], count: int) -> list[LikelyProgram]:
     size = min(count, dict(method.settings or ()).get("batch_size") or count)
     if size < count:
         guesses = tuple(one._replace(rate=one.rate._replace(points=size)) for one in guesses)
     if method.needs_engine or not method.rule.is_linear:
         # These are slow to replay, and a power of ten is much the likeliest guess.
         guesses = tuple(one for one in guesses if one.rate.is_theirs or _is_usual(one.rate))
-        return [Program(method, guess) for guess in guesses]
-    return [Program(method, guess, scale) for scale in method.rule.scales for guess in guesses]
+        return [LikelyProgram(method, guess) for guess in guesses]
+    return [
+        LikelyProgram(method, guess, scale) for scale in method.rule.scales for guess in guesses
+    ]
 
 
 def _is_usual(rate: Rate) -> bool:
     return rate.alpha in (1.0, 0.1, 0.01, 0.001, 0.0001) and not COSTS[rate.cost].is_summed
 
 
-def _walked_paths(data: Dataset, programs: list[Program]) -> WalkedPaths:
+def _walked_paths(data: Dataset, programs: list[LikelyProgram]) -> WalkedPaths:
     walkers = []
     work = []
     for program in programs:

@@ -12,8 +12,8 @@ from ...engine.dataset import Dataset, Flags, Indices
 from ..costs import right_costs, wrong_costs
 from ..evidence import Units
 from .paths import Paths
-from .programs import Family, Program
-from .sightings import MOST_STEPS, Numbering, Series, Sightings, Start
+from .programs import Family, LikelyProgram
+from .sightings import MOST_STEPS, LoggedValues, Numbering, Sightings, Start
 from .versions import Version
 
 _USUAL_STRIDES = (1, 100, 10, 50, 1000, 20, 5, 200, 500, 2, 25, 250, 150, 30, 40, 3, 4, 15, 300)
@@ -24,12 +24,12 @@ _FEW_LINES = 200
 OVERFLOWING = 1e15  # from here on, a program's squares may overflow 32 bits
 
 
-class Trial(NamedTuple):
+class Hypothesis(NamedTuple):
     """One program, and one way in which it might have printed the log."""
 
     seen: Sightings
     version: Version
-    program: Program
+    program: LikelyProgram
     paths: Paths  # of this program alone
     start: Start
     numbering: Numbering
@@ -77,7 +77,7 @@ def numberings_of(seen: Sightings, start: Start, wanted: int | None) -> list[Num
 
 def promising_trials(
     family: Family, seen: Sightings, start: Start, wanted: int | None
-) -> Iterator[Trial]:
+) -> Iterator[Hypothesis]:
     """Those that give the telling rows."""
     for printed_in in _units_to_try(family.version, seen, start):
         for numberings, are_solved in _numbering_tables(family, seen, start, wanted, printed_in):
@@ -86,7 +86,7 @@ def promising_trials(
                 own = numberings[program] if are_solved else numberings[0]
                 numbering = Numbering(*own[place].tolist())
                 doubt = _doubt_of(seen, wanted, numbering)
-                yield Trial(
+                yield Hypothesis(
                     seen,
                     family.version,
                     family.programs[program],
@@ -103,7 +103,7 @@ def _doubt_of(seen: Sightings, wanted: int | None, numbering: Numbering) -> floa
     return 1.0 if numbering.stride > 1 or is_run_again else 0.0
 
 
-def agrees(series: Series, lines: Floats, errors: Floats, place: int) -> Flags:
+def agrees(series: LoggedValues, lines: Floats, errors: Floats, place: int) -> Flags:
     """Whether each value is that parameter of its line, or has overflowed when it might."""
     ours = lines[..., place]
     allowed = series.slack * (1 + 1e-9) + errors[..., place]
@@ -196,7 +196,7 @@ def _fits_rows(
     return np.asarray(np.all(by_parameter, axis=(0, 3)))
 
 
-def _fits_costs(family: Family, costs: Series, lines: Floats, errors: Floats) -> Flags:
+def _fits_costs(family: Family, costs: LoggedValues, lines: Floats, errors: Floats) -> Flags:
     version = family.version
     data = version.data
     m, b = lines.reshape(-1, 2).T

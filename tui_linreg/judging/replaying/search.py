@@ -10,12 +10,12 @@ from ...engine.dataset import Dataset
 from ...session.plan import Plan
 from ..evidence import Units
 from ..rates import Rate
-from .matching import Match, agreeing_rows, match_of
+from .matching import Replay, agreeing_rows, match_of
 from .programs import (
     NO_INTERCEPT,
     Family,
-    Guess,
     Method,
+    RateGuess,
     families_of,
     faulty_methods,
     given_methods,
@@ -24,7 +24,7 @@ from .programs import (
     stated_rates,
     twice_faulty_methods,
 )
-from .screening import Trial, in_scaled_units, numberings_of, promising_trials
+from .screening import Hypothesis, in_scaled_units, numberings_of, promising_trials
 from .sightings import Sightings, Start
 from .solving import solved_rates, stale_intercepts
 from .versions import Version, damaged_versions, right_versions
@@ -39,9 +39,9 @@ _EFFORT_FOR_RIVALS = 100  # which is always given, so that no pass goes unchalle
 _PLAIN = (Method(),)
 
 
-class Outcome(NamedTuple):
-    match: Match
-    rivals: list[Match]  # faulty programs that explain the log as well
+class Explanation(NamedTuple):
+    match: Replay
+    rivals: list[Replay]  # faulty programs that explain the log as well
 
 
 class Effort:
@@ -59,13 +59,13 @@ class Effort:
         return self.left > 0
 
 
-class Attempt(NamedTuple):
+class FamilyToTry(NamedTuple):
     family: Family
     seen: Sightings
     start: Start
 
 
-class Search:
+class ReplaySearch:
     """Whatever the options give is the same in every program that is tried."""
 
     def __init__(
@@ -82,14 +82,14 @@ class Search:
         alphas = (plan.given["lr"],) if "lr" in plan.given else readings[0].alphas
         self._stated = stated_rates(alphas, self._cost, data.count)
         self._knows_the_start = False
-        self.unproved: Match | None = None  # a right program that fits, with too few digits
+        self.unproved: Replay | None = None  # a right program that fits, with too few digits
 
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Explanation | None:
         """Most logs are of plain descent on the points as they are, right or with one fault."""
         first, *others = self._right_stages()
         right = self._best(self._matches(first))
         if right and right.is_complete:
-            return Outcome(right, self._rivals(right))
+            return Explanation(right, self._rivals(right))
         faulty = self._proved_faults(self._single_faults())
         if faulty and faulty[0].is_complete and faulty[0].proof_by_row >= _DIGITS_TO_STOP:
             self._readings = [faulty[0].trial.seen]
@@ -98,7 +98,7 @@ class Search:
         found = [right, self._best(self._matches(chain(*others)))]
         right = max(filter(None, found), key=lambda match: match.rank, default=None)
         if right and right.is_complete:
-            return Outcome(right, self._rivals(right))
+            return Explanation(right, self._rivals(right))
         if self._may_well_be_right():
             return None
         self._effort.left += self._effort.total / 2
@@ -107,16 +107,16 @@ class Search:
                 break
             faulty = self._proved_faults(attempts)
         if faulty and not (right and right.rank[:2] >= faulty[0].rank[:2]):
-            return Outcome(faulty[0], faulty[1:])
-        return Outcome(right, []) if right else None
+            return Explanation(faulty[0], faulty[1:])
+        return Explanation(right, []) if right else None
 
-    def right_match(self) -> Match | None:
+    def right_match(self) -> Replay | None:
         """Among the commonest programs only."""
         return self._best(self._matches(self._attempts(self._textbook_families(self._versions()))))
 
     # What is tried
 
-    def _right_stages(self) -> list[Iterator[Attempt]]:
+    def _right_stages(self) -> list[Iterator[FamilyToTry]]:
         versions = self._versions()
         first = next(versions)
         stages = [
@@ -143,7 +143,7 @@ class Search:
             methods = other_right_methods(self._data.count, is_thorough)
             yield from families_of(version, methods, self._guesses(version, False))
 
-    def _single_faults(self) -> Iterator[Attempt]:
+    def _single_faults(self) -> Iterator[FamilyToTry]:
         first = next(self._versions())
         families = []
         if self._is_plain:
@@ -153,7 +153,7 @@ class Search:
             families += families_of(version, self._methods, self._guesses(version, False))
         return self._attempts(families)
 
-    def _rarer_faults(self) -> Iterator[Iterable[Attempt]]:
+    def _rarer_faults(self) -> Iterator[Iterable[FamilyToTry]]:
         """The commonest first. Those of one stage are all tried, as they may be rivals."""
         if not self._is_plain:
             return
@@ -171,44 +171,46 @@ class Search:
         for version in scaled:
             yield self._at_other_rates(version)
 
-    def _at_other_rates(self, version: Version) -> Iterator[Attempt]:
+    def _at_other_rates(self, version: Version) -> Iterator[FamilyToTry]:
         if "lr" not in self._given:
             return
         stated = self._stated[0].rate
-        over_n = Guess(Rate(stated.alpha / stated.points, stated.cost, False, stated.points), 1.0)
+        over_n = RateGuess(
+            Rate(stated.alpha / stated.points, stated.cost, False, stated.points), 1.0
+        )
         halved = over_n._replace(rate=over_n.rate._replace(alpha=over_n.rate.alpha / 2))
         guesses = over_n, halved, *round_rates(version.data, self._cost, True)
         yield from self._attempts(families_of(version, _PLAIN, guesses))
         if not version.units or self._given.get("standardize"):
             yield from self._at_solved_rates(version)
 
-    def _at_solved_rates(self, version: Version) -> Iterator[Attempt]:
+    def _at_solved_rates(self, version: Version) -> Iterator[FamilyToTry]:
         for seen in self._readings[:_LIKELY_READINGS] if self._is_plain else ():
             for start in self._starts(seen, version):
                 numberings = numberings_of(seen, start, self._given.get("steps"))
                 if numberings and self._effort.spend(6):
                     guesses = solved_rates(version.data, seen, start, numberings, self._cost)
                     for family in families_of.__wrapped__(version, _PLAIN, guesses):
-                        yield Attempt(family, seen, start)
+                        yield FamilyToTry(family, seen, start)
 
-    def _with_a_stale_intercept(self, version: Version) -> Iterator[Attempt]:
+    def _with_a_stale_intercept(self, version: Version) -> Iterator[FamilyToTry]:
         start = Start(self._given.get("start", (0.0, 0.0)))
         for seen in self._readings[:2]:
             for guess in self._stated[:2]:
                 methods = tuple(stale_intercepts(version.data, seen, start.line, guess.rate))
                 for family in families_of.__wrapped__(version, methods, (guess,)):
-                    yield Attempt(family, seen, start)
+                    yield FamilyToTry(family, seen, start)
 
     def _attempts(
         self, families: Iterable[Family], tries_usual_starts: bool = False
-    ) -> Iterator[Attempt]:
+    ) -> Iterator[FamilyToTry]:
         for family in families:
             for seen in self._readings[: None if tries_usual_starts else _LIKELY_READINGS]:
                 starts = self._starts(seen, family.version)
                 is_open = "start" not in self._given and not any(one.is_first_row for one in starts)
                 if tries_usual_starts and is_open:
                     starts += [Start(line, doubt=1.0) for line in _USUAL_STARTS]
-                yield from (Attempt(family, seen, start) for start in starts)
+                yield from (FamilyToTry(family, seen, start) for start in starts)
 
     def _starts(self, seen: Sightings, version: Version) -> list[Start]:
         if "start" in self._given:
@@ -227,14 +229,14 @@ class Search:
     def _damaged_versions(self) -> list[Version]:
         return [] if self._given.get("standardize") else damaged_versions(self._data)
 
-    def _guesses(self, version: Version, is_thorough: bool) -> tuple[Guess, ...]:
+    def _guesses(self, version: Version, is_thorough: bool) -> tuple[RateGuess, ...]:
         if "lr" in self._given:
             return self._stated
         return self._stated + round_rates(version.data, self._cost, is_thorough)
 
     # What is made of it
 
-    def _matches(self, attempts: Iterable[Attempt]) -> Iterator[Match]:
+    def _matches(self, attempts: Iterable[FamilyToTry]) -> Iterator[Replay]:
         for family, seen, start in attempts:
             if not self._effort.spend(_work_of_sifting(family, seen, start)):
                 return
@@ -246,13 +248,13 @@ class Search:
                 if match := match_of(trial, self._plan):
                     yield match
 
-    def _is_at_the_stated_rate(self, trial: Trial) -> bool:
+    def _is_at_the_stated_rate(self, trial: Hypothesis) -> bool:
         """An α that was worked out to within 1% of the given one may be that one, rounded."""
         if "lr" not in self._given or trial.program.guess.rate.is_theirs:
             return False
         return any(abs(trial.program.product / one.rate.product - 1) < 0.01 for one in self._stated)
 
-    def _best(self, matches: Iterable[Match]) -> Match | None:
+    def _best(self, matches: Iterable[Replay]) -> Replay | None:
         """The first right one that explains everything, or else the nearest to that."""
         best = None
         for match in matches:
@@ -278,13 +280,13 @@ class Search:
             return False
         return match.doubt <= 1.5 and bool(np.isfinite(match.trial.seen.lead.values).any())
 
-    def _proved_faults(self, attempts: Iterable[Attempt]) -> list[Match]:
+    def _proved_faults(self, attempts: Iterable[FamilyToTry]) -> list[Replay]:
         """All those that explain the log equally well, the best first."""
         proved = [match for match in self._matches(attempts) if self._proves_a_fault(match)]
         proved.sort(key=lambda match: match.rank, reverse=True)
         return [match for match in proved if _is_a_rival(match, proved[0])]
 
-    def _proves_a_fault(self, match: Match) -> bool:
+    def _proves_a_fault(self, match: Replay) -> bool:
         trial = match.trial
         if match.proof_by_row < DIGITS_TO_ACCUSE:
             return False
@@ -297,7 +299,7 @@ class Search:
         has_rows = len(trial.seen.lead.counts) >= 3
         return (is_slower and has_rows) or _rests_on_one_number(match)
 
-    def _is_nearly_right(self, match: Match) -> bool:
+    def _is_nearly_right(self, match: Replay) -> bool:
         """A program that cuts its last digit off, and does not round it, just misses our path."""
         trial = match.trial
         if not trial.seen.parameters:
@@ -307,7 +309,7 @@ class Search:
         right = trial._replace(version=version, paths=family.paths)
         return bool(agreeing_rows(right, trial.seen.leeway, widening=1.5).all())
 
-    def _rivals(self, right: Match) -> list[Match]:
+    def _rivals(self, right: Replay) -> list[Replay]:
         trial = right.trial
         if not self._is_plain or trial.program.method.hold:
             return []
@@ -318,11 +320,11 @@ class Search:
         methods = faulty_methods(self._data.count)
         families = families_of(version, methods, guesses)
         self._effort.left = max(self._effort.left, _EFFORT_FOR_RIVALS)
-        matches = self._matches(Attempt(family, trial.seen, trial.start) for family in families)
+        matches = self._matches(FamilyToTry(family, trial.seen, trial.start) for family in families)
         return [one for one in matches if one.is_complete and one.proof >= right.proof - 3]
 
 
-def _is_proved(match: Match) -> bool:
+def _is_proved(match: Replay) -> bool:
     if match.proof < DIGITS_TO_PASS:
         return False
     if match.has_wrong_costs and match.proof < DIGITS_TO_ACCUSE:
@@ -331,12 +333,12 @@ def _is_proved(match: Match) -> bool:
     return not (match.ending.is_miscounted and is_by_its_end) or _rests_on_one_number(match)
 
 
-def _rests_on_one_number(match: Match) -> bool:
+def _rests_on_one_number(match: Replay) -> bool:
     """A run from another start ends in the same valley, and so fits a few digits of any length."""
     return bool(match.digits.max() - match.doubt >= _DIGITS_OF_ONE_NUMBER)
 
 
-def _is_a_rival(match: Match, best: Match) -> bool:
+def _is_a_rival(match: Replay, best: Replay) -> bool:
     return match.rank[:-1] == best.rank[:-1] and match.doubt <= best.doubt + 1
 
 

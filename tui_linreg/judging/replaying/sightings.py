@@ -16,7 +16,7 @@ MOST_STEPS = 1_000_000
 ROUGH_FLOAT64 = 1e-12  # allows for long sums, and for a narrow valley, which magnifies rounding
 
 
-class Series(NamedTuple):
+class LoggedValues(NamedTuple):
     """One column of a log."""
 
     name: str
@@ -25,7 +25,7 @@ class Series(NamedTuple):
     slack: Floats
     is_shown: bool = True  # whether its label says what it is, so that it must be explained
 
-    def some(self, which: slice | Indices) -> "Series":
+    def some(self, which: slice | Indices) -> "LoggedValues":
         return self._replace(
             counts=self.counts[which], values=self.values[which], slack=self.slack[which]
         )
@@ -37,7 +37,7 @@ class Numbering(NamedTuple):
     first: int
     stride: int = 1
 
-    def steps(self, series: Series) -> Indices:
+    def steps(self, series: LoggedValues) -> Indices:
         return self.first + self.stride * series.counts
 
 
@@ -52,11 +52,13 @@ class Start(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sightings:
-    slopes: Series | None = None
-    intercepts: Series | None = None
-    costs: tuple[Series, ...] = ()
-    other_lines: tuple[Series, ...] = ()  # more columns that are called a slope or an intercept
-    bare: tuple[Series, ...] = ()  # more columns with no label at all, which may be anything
+    slopes: LoggedValues | None = None
+    intercepts: LoggedValues | None = None
+    costs: tuple[LoggedValues, ...] = ()
+    other_lines: tuple[
+        LoggedValues, ...
+    ] = ()  # more columns that are called a slope or an intercept
+    bare: tuple[LoggedValues, ...] = ()  # more columns with no label at all, which may be anything
     is_numbered: bool = False
     starts: tuple[Start, ...] = ()  # lines that it printed before the run
     lone_costs: tuple[Number, ...] = ()  # each of the start or of the end
@@ -67,13 +69,13 @@ class Sightings:
     doubt: str = ""  # why this reading cannot be called right, even if its numbers fit
 
     @cached_property
-    def parameters(self) -> dict[int, Series]:
+    def parameters(self) -> dict[int, LoggedValues]:
         """By their places in a line: 0 for m and 1 for b."""
         both = enumerate((self.slopes, self.intercepts))
         return {place: series for place, series in both if series}
 
     @cached_property
-    def lead(self) -> Series:
+    def lead(self) -> LoggedValues:
         """The column by which the steps are judged."""
         return self.slopes or self.intercepts or self.costs[0]
 

@@ -13,9 +13,9 @@ from ...engine.recipe import COSTS
 from ...engine.walk import Lines, Pair
 from ...formatting import brief, rounded
 from ..rates import Rate
-from ..rules import Fault, Points, Rule, textbook_gradient
-from .programs import Guess, Method
-from .sightings import Numbering, Series, Sightings, Start
+from ..rules import Fault, PointsInUse, Rule, textbook_gradient
+from .programs import Method, RateGuess
+from .sightings import LoggedValues, Numbering, Sightings, Start
 
 _DIGITS_OF_ALPHA = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16)
 _HALVINGS = 52  # narrow a range down to the last bit
@@ -26,7 +26,7 @@ _MOST_NUMBERINGS = 6
 
 def solved_rates(
     data: Dataset, seen: Sightings, start: Start, numberings: list[Numbering], cost: str | None
-) -> tuple[Guess, ...]:
+) -> tuple[RateGuess, ...]:
     """The αs at which plain descent prints one of the log's telling numbers, roundest first."""
     lead = seen.lead.some(seen.telling_rows)
     table = np.array([one.steps(lead) for one in numberings[:_MOST_NUMBERINGS]])
@@ -41,13 +41,13 @@ def solved_rates(
         mses = np.outer(1 / weights, values).ravel()
         products = _roots(partial(_mse, data, start.line), np.resize(steps, len(mses)), mses)
 
-    guesses: dict[float, Guess] = {}
+    guesses: dict[float, RateGuess] = {}
     steepness = Curvature.of(data.bowl).steep
     for digits in _DIGITS_OF_ALPHA:
         for name in [cost] if cost else ["mse", "half-mse"]:
             for alpha in (products / steepness / COSTS[name].weight(data.count)).tolist():
                 rate = Rate(rounded(alpha, digits), name, False, data.count)
-                guesses.setdefault(rate.product, Guess(rate, doubt=digits + 0.5))
+                guesses.setdefault(rate.product, RateGuess(rate, doubt=digits + 0.5))
     return tuple(guesses.values())
 
 
@@ -102,7 +102,7 @@ def stale_intercepts(data: Dataset, seen: Sightings, start: Pair, rate: Rate) ->
             yield Method(rule, None, (fault,), doubt=10.0)
 
 
-def _where_it_gives(outcome: Floats, series: Series) -> list[float]:
+def _where_it_gives(outcome: Floats, series: LoggedValues) -> list[float]:
     """The outcome at −1, 0 and 1 fixes a parabola. Where does that give the series' first value?"""
     below, middle, above = outcome
     terms = [(below + above) / 2 - middle, (above - below) / 2, middle - series.values[0]]
@@ -112,5 +112,5 @@ def _where_it_gives(outcome: Floats, series: Series) -> list[float]:
     return [float(root.real) for root in np.roots(terms) if root.imag == 0]
 
 
-def _with_intercept(value: float, points: Points, m: Any, b: Any) -> Lines:
+def _with_intercept(value: float, points: PointsInUse, m: Any, b: Any) -> Lines:
     return textbook_gradient(points, m, np.full_like(b, value))

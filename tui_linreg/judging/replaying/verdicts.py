@@ -21,11 +21,11 @@ from ..rates import Rate
 from ..rules import Fault
 from ..steps import Steps, at_another_rate, how_it_moved
 from ..verdict import Judgement
-from .matching import Match, agreeing_rows
+from .matching import Replay, agreeing_rows
 from .paths import walk_in_our_engine
-from .programs import Guess, Method, families_of
-from .screening import Trial, agrees, in_units
-from .search import Outcome
+from .programs import Method, RateGuess, families_of
+from .screening import Hypothesis, agrees, in_units
+from .search import Explanation
 from .sightings import ROUGH_FLOAT64
 from .versions import Version
 
@@ -38,7 +38,7 @@ class Difference(NamedTuple):
     parameters: str = ""
 
 
-def verdict_on(outcome: Outcome, data: Dataset) -> Judgement:
+def verdict_on(outcome: Explanation, data: Dataset) -> Judgement:
     """`data` is the points as they should have been, before any scaling."""
     match = outcome.match
     trial = match.trial
@@ -62,7 +62,7 @@ def verdict_on(outcome: Outcome, data: Dataset) -> Judgement:
     return replace(judge(evidence, steps), reference=_recipe(trial, match))
 
 
-def first_difference(trial: Trial, cost_name: str, names: dict[str, str]) -> Difference | None:
+def first_difference(trial: Hypothesis, cost_name: str, names: dict[str, str]) -> Difference | None:
     """Between the log and the trial's program."""
     seen = trial.seen
     steps = trial.numbering.steps(seen.lead)
@@ -97,7 +97,7 @@ def first_difference(trial: Trial, cost_name: str, names: dict[str, str]) -> Dif
 
 
 def _first_different_cost(
-    trial: Trial, cost_name: str, steps: Indices, lines: Floats
+    trial: Hypothesis, cost_name: str, steps: Indices, lines: Floats
 ) -> Difference | None:
     costs = trial.seen.lead
     m, b = lines.T
@@ -114,7 +114,7 @@ def _first_different_cost(
     return Difference(int(steps[row]), (heading, f"  the cost: yours {yours}, expected {ours}"))
 
 
-def _doubt_from_rivals(outcome: Outcome) -> str:
+def _doubt_from_rivals(outcome: Explanation) -> str:
     """A fault that looks the same as the textbook's steps is only noted, unless it fits better."""
     match, rivals = outcome
     trial = match.trial
@@ -132,7 +132,7 @@ def _doubt_from_rivals(outcome: Outcome) -> str:
     return ""
 
 
-def _faulty(outcome: Outcome, data: Dataset) -> Judgement:
+def _faulty(outcome: Explanation, data: Dataset) -> Judgement:
     match = outcome.match
     trial = match.trial
     evidence = match.evidence
@@ -166,48 +166,48 @@ def _faulty(outcome: Outcome, data: Dataset) -> Judgement:
     return replace(judgement, reference=reference, cannot_rule_out=[] if names else suspects)
 
 
-def _as_it_should_be(trial: Trial, data: Dataset, rate: Rate) -> Trial:
+def _as_it_should_be(trial: Hypothesis, data: Dataset, rate: Rate) -> Hypothesis:
     version = Version(data) if trial.version.fault else trial.version
     method = trial.program.method
     if method.faults:
         method = Method()
-    guess = Guess(rate._replace(points=version.data.count, is_theirs=True))
+    guess = RateGuess(rate._replace(points=version.data.count, is_theirs=True))
     (family,) = families_of(version, (method,), (guess,))
     return trial._replace(version=version, program=family.programs[0], paths=family.paths.only(0))
 
 
-def _faults_of(match: Match) -> list[Fault]:
+def _faults_of(match: Replay) -> list[Fault]:
     trial = match.trial
     in_the_points = [trial.version.fault] if trial.version.fault else []
     return [*in_the_points, *trial.program.method.faults]
 
 
-def _names(match: Match) -> list[str]:
+def _names(match: Replay) -> list[str]:
     return [fault.name for fault in _faults_of(match) if fault.name]
 
 
-def _fit(match: Match) -> Fit:
+def _fit(match: Replay) -> Fit:
     program = match.trial.program
     updates = match.evidence.rows.updates
     product = program.product
     return Fit(program.method.rule, None, product, product, updates, updates, match.proof)
 
 
-def _as_given(match: Match) -> Rate:
+def _as_given(match: Replay) -> Rate:
     """Its rate, as an α for the gradient that the options name."""
     rate = match.trial.program.guess.rate
     cost = match.evidence.plan.given.get("cost", "mse")
     return rate._replace(alpha=rate.product / COSTS[cost].weight(rate.points), cost=cost)
 
 
-def _lines_shown(match: Match) -> int:
+def _lines_shown(match: Replay) -> int:
     seen = match.trial.seen
     if seen.is_one_row and seen.answers:
         return 0  # they are counted as its answer
     return sum(len(series.values) for series in seen.parameters.values())
 
 
-def _recipe(trial: Trial, match: Match) -> Recipe:
+def _recipe(trial: Hypothesis, match: Replay) -> Recipe:
     program = trial.program
     updates = (match.ending.step - trial.first_step) * program.method.every
     recipe = program.recipe
@@ -223,7 +223,7 @@ def batching_of(batches: Batches, updates: int) -> Batching:
     return Batching.of(words, data.x[points], data.y[points], sizes, batches.per_epoch)
 
 
-def _with_its_batches(match: Match) -> tuple[Evidence, Batching | None]:
+def _with_its_batches(match: Replay) -> tuple[Evidence, Batching | None]:
     """A cost that is run up over an epoch can be judged only from the line before each batch."""
     trial = match.trial
     evidence = match.evidence
