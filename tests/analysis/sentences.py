@@ -118,6 +118,12 @@ class Facts:
     def jitters(self):
         return self.swings() or (self.zig_zags() and self.now > 0.85 * self.recent[0])
 
+    def jitters_less(self):
+        latest = self.excess[self.step - 20 : self.step + 1]
+        earlier = self.excess[self.step // 2 : self.step * 3 // 4]
+        has_shrunk = self.run.step(self.step).rate <= self.recipe.lr / 10
+        return has_shrunk and latest.max() < earlier.mean() / 3
+
     def has_batches(self):
         return self.recipe.batch_size is not None
 
@@ -231,6 +237,7 @@ CLAIMS = {
     r"each step jumps across the valley \(α is stable below #\)": Facts.jumps_across,
     "it jitters around the minimum": Facts.jitters_around,
     "it jitters near the minimum": Facts.jitters_near,
+    "α has shrunk, and the jitter with it": Facts.jitters_less,
     "each batch pulls its own way, so": Facts.has_batches,
     "its steps stay about α long, so": Facts.keeps_its_stride,
     "no step yet to judge by": Facts.is_at_the_start,

@@ -55,6 +55,9 @@ SENTENCES = [
     ("--lr 1e-300", 0, ADVISED, "Crawling: α is only 1e-300. At this rate it will never arrive."),
     (f"--lr 0.001 --standardize --max-iter 30000 {HUGE_Y}", END, ADVISED,
      "Crawling: steps this small are lost in rounding; MSE is # above its lowest (R² is # short)."),
+    ("--xvals=-1,0,1,2,3 --yvals 2,2,5,6,10 --lr 0.05 --batch-size 1 --schedule cosine"
+     " --max-iter 400", END, LEFT_ALONE,
+     "Settling: α has shrunk, and the jitter with it; MSE is # above its lowest (R² is # short)."),
     ("--lr 0.01 --max-iter 4500", END, ADVISED,
      "Nearly there: it matches the exact line in every digit shown; MSE is # above its lowest"
      " (R² is # short)."),

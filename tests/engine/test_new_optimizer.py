@@ -36,5 +36,7 @@ def words_of(path):
 def test_no_other_file_knows_an_optimizers_settings_by_name():
     assert set(OPTIMIZER_SETTINGS) >= {"momentum", "betas"}
     files = (ROOT / "tui_linreg").rglob("*.py")
-    knowing = [path.name for path in files if set(words_of(path)) & set(OPTIMIZER_SETTINGS)]
+    # These two recognize other people's optimizers, which no row of ours describes.
+    ours = [path for path in files if path.parent.name not in ("recorder", "replaying")]
+    knowing = [path.name for path in ours if set(words_of(path)) & set(OPTIMIZER_SETTINGS)]
     assert knowing == ["optimizers.py"]

@@ -104,13 +104,13 @@ def check_a_lesson_and_the_worked_step():
 
 async def check_the_app():
     async with opened("--steps 30 --lr 2 --speed max") as ui:
-        await ui.app.controls.act(("set", "weight_decay", "0.03"))
+        await ui.act("set", "weight_decay", "0.03")
         await ui.press(",")
         assert re.search(r"weight decay +0\.03 +a pull towards 0", ui.screen)
         assert re.search(r"--optimizer adamw .*--weight-decay 0\.03", ui.screen)
         await ui.press("escape")
 
-        await ui.app.controls.act(("ask", "optimizer"))
+        await ui.act("prompts.ask", "optimizer")
         await ui.until("race them all")
         await ui.press("end", "enter")
         await ui.until("7 adamw")

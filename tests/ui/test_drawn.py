@@ -96,7 +96,7 @@ async def test_a_lesson_gives_nothing_away_until_its_run_ends(size):
     async with opened("--speed max --lesson", path, size=size) as ui:
         await ui.until("Predict")
         assert ui.prose("lesson") == f"{lesson.title}. {stage.question} Predict, then press space."
-        assert ui.colour_of("  α 0.026  ", skip=4) != ui.theme_colour("error")
+        assert ui.colour_of("rate α 0.026 ", skip=7) != ui.theme_colour("error")
         for keys in (["a"], ["escape", "6"], ["8"], ["escape", "n"]):
             await ui.press(*keys)
             await ui.look_ahead()
@@ -104,6 +104,6 @@ async def test_a_lesson_gives_nothing_away_until_its_run_ends(size):
         await ui.press("space")
         await ui.until("✗ diverged")
         assert ui.prose("lesson") == f"{lesson.title}. {stage.answer}"
-        assert ui.colour_of("  α 0.026  ", skip=4) == ui.theme_colour("error")
+        assert ui.colour_of("rate α 0.026 ", skip=7) == ui.theme_colour("error")
         await ui.press("a")
         assert "0.0254518" in ui.app.screen.query_one("#hint").content

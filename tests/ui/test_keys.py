@@ -273,7 +273,7 @@ async def test_help_opens_on_ten_keys_that_fit_and_has_the_rest_behind_one_more(
         assert all(
             text in ui.screen for text in ("m ← m − α·∂MSE/∂m", "Quit and print", "Esc closes")
         )
-        await ui.resize(100, 60)
+        await ui.resize(100, 70)
         await ui.press("tab")
         assert all(f"{key.description} " in ui.screen for key in KEYS if key.names)
         await ui.press("?")

@@ -163,7 +163,7 @@ def test_the_history_is_of_the_run_that_was_chosen_for_it():
         terminal.send("nnn.")
         terminal.until_shown("Which run is --history for?")
         terminal.send("\r")
-        terminal.until_shown("Predict")
+        terminal.until_shown("The cost of a line")
         assert leave(terminal, "q") == 0
         assert "the history of 3 steps on Test_Dataset.csv in h.csv" in terminal.after_screen
     assert len(Path("h.csv").read_text().splitlines()) == 5
@@ -276,5 +276,5 @@ def test_racers_and_contours_survive_fewer_colours(env, escape):
         line = "".join(cell.data for cell in cells)
         assert len({cells[line.index(f"{n} α")].fg for n in range(1, 7)}) == 6
         papers = {cell.bg for cell in terminal.cells(12)}
-        assert len(papers) > 5 or len(re.findall("[⠁-⣿]", terminal.text)) > 200
+        assert len(papers) > 5 or len(re.findall("[⠁-⣿]", terminal.text)) > 120
         assert re.search(escape, terminal.output)

@@ -82,7 +82,6 @@ class Display:
         "follow the path in, keep the whole bowl, or level its valley",
         choices=SURFACE_VIEWS,
         unset="auto",
-        group="Screen",
     )
     pane: str | None = setting(
         None,

@@ -137,7 +137,7 @@ GROUPS = {
         _letter("o", "Open a file, or change columns", do("files.ask_file")),
         _keyless("Start the course, or go on with it", do("files.start_course")),
         _key("enter", "Enter", "Answer, or go on in a lesson", do("answering.go_on")),
-        _key("shift+tab", "Shift+Tab", "Previous stage of the lesson", do("answering.go_back")),
+        _key("shift+tab", "⇧Tab", "Previous stage of the lesson", do("answering.go_back")),
         _keyless("Leave the lesson", do("answering.leave")),
         _letter("m", "Menu of lessons", do("files.ask_lesson")),
         _key("full_stop", ".", "Next lesson", do("files.next_lesson")),

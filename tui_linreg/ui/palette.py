@@ -67,24 +67,30 @@ class _AppWithControls(Protocol):
 
 class Commands(Provider):
     async def startup(self) -> None:
+        """This must not wait: each typed letter cancels a search, and any startup under way."""
         app = cast(_AppWithControls, self.app)
         self._act = app.act
-        self._commands: list[Command] = []
-        controls = app.controls
-        if controls and isinstance(self.screen, Dashboard):  # and not a dialog
-            lessons = await Job(lambda _: controls.files.lesson_titles()).outcome()
-            self._commands = [*_for_the_run(controls), *_for_lessons(lessons)]
+        self._controls = app.controls
+        self._lessons: Job[dict[str, str]] | None = None
+        if controls := self._controls:
+            self._lessons = Job(lambda _: controls.files.lesson_titles())
 
     async def discover(self) -> Hits:
-        for command in self._commands:
+        for command in await self._commands():
             act = partial(self._act, command.action)
             yield DiscoveryHit(Content(command.title), act, command.title, command.hint)
 
     async def search(self, query: str) -> Hits:
-        for command in self._commands:
+        for command in await self._commands():
             if score := command.score(query):
                 act = partial(self._act, command.action)
                 yield Hit(score, Content(command.title), act, command.title, command.hint)
+
+    async def _commands(self) -> list[Command]:
+        is_over_a_dialog = not isinstance(self.screen, Dashboard)
+        if not self._controls or not self._lessons or is_over_a_dialog:
+            return []
+        return [*_for_the_run(self._controls), *_for_lessons(await self._lessons.outcome())]
 
 
 def _for_the_run(controls: Controls) -> Iterator[Command]:

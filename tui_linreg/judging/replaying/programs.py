@@ -16,7 +16,7 @@ import numpy as np
 from ...descent import Floats
 from ...engine.curvature import Curvature
 from ...engine.dataset import Dataset
-from ...engine.recipe import COSTS, Recipe
+from ...engine.recipe import COSTS, OPTIMIZER_SETTINGS, Recipe
 from ...engine.walk import Lines
 from .. import faults
 from ..rates import Rate
@@ -139,7 +139,7 @@ def given_methods(given: Mapping[str, Any], count: int) -> tuple[Method, ...]:
 
 
 _METHOD_SETTINGS = (
-    *("optimizer", "momentum", "betas"),
+    *("optimizer", *OPTIMIZER_SETTINGS),
     *("batch_size", "shuffle", "seed", "schedule", "hold"),
 )
 NO_INTERCEPT = Method(settings=(("hold", "b"),), doubt=0.5)
