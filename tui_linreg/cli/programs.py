@@ -106,7 +106,7 @@ def _for_marking(result: Watched) -> Judged:
     error = ""
     if result.errors:
         remarks.append(result.errors[0].partition("\n")[0])
-        error = result.record.problems[0].kind
+        error = result.record.mishaps[0].kind
     json = result.to_dict() | {"command": None}
     return Judged(result.main.judgement, json, " ".join(remarks), error)
 

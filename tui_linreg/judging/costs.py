@@ -166,19 +166,32 @@ def _formulas(
     evidence: Evidence, costs: Costs, shift: int, batching: Batching | None, wants_right: bool
 ) -> Iterator[Formula]:
     rows = _rows_for(evidence, costs, shift)
+    if wants_right:
+        return _right_formulas(evidence, rows, batching)
+    return _wrong_formulas(evidence, rows, batching)
+
+
+def _wrong_formulas(
+    evidence: Evidence, rows: Indices, batching: Batching | None
+) -> Iterator[Formula]:
     m, b = evidence.rows.lines[rows].T
     given = evidence.plan.given.get("cost")
-    if not wants_right:
-        for name in COSTS if given else ():
-            values = COSTS[name].weight(evidence.data.count) * evidence.data.bowl.cost(m, b)
-            yield Formula(f"the {name}, and not the {given}", values, is_right=False)
-        for formula in wrong_costs(evidence.data, m, b):
-            if not (batching and formula.name == _LAST_POINT_ALONE):  # which was its last step's
-                yield formula
-        for data in filter(partial(_is_unscaled, evidence), evidence.other_points):
-            for formula in right_costs(data, m, b, None):
-                yield Formula(_SCALED_LINE, formula.values, is_right=False)
-        return
+    for name in COSTS if given else ():
+        values = COSTS[name].weight(evidence.data.count) * evidence.data.bowl.cost(m, b)
+        yield Formula(f"the {name}, and not the {given}", values, is_right=False)
+    for formula in wrong_costs(evidence.data, m, b):
+        if not (batching and formula.name == _LAST_POINT_ALONE):  # which was its last step's
+            yield formula
+    for data in filter(partial(_is_unscaled, evidence), evidence.other_points):
+        for formula in right_costs(data, m, b, None):
+            yield Formula(_SCALED_LINE, formula.values, is_right=False)
+
+
+def _right_formulas(
+    evidence: Evidence, rows: Indices, batching: Batching | None
+) -> Iterator[Formula]:
+    m, b = evidence.rows.lines[rows].T
+    given = evidence.plan.given.get("cost")
     units = evidence.units or Units()
     in_its_units = [one for one in evidence.other_points if not _is_unscaled(evidence, one)]
     for data in (evidence.data, *in_its_units):

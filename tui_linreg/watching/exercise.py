@@ -39,8 +39,8 @@ def is_solved(watched: Watched) -> bool:
 
 def has_reached_a_blank(watched: Watched) -> bool:
     """Then its error is no mistake of the learner's: they have yet to write that line."""
-    problems = watched.record.problems
-    is_blank = any(one.kind == "NameError" and _BLANK in one.message for one in problems)
+    mishaps = watched.record.mishaps
+    is_blank = any(one.kind == "NameError" and _BLANK in one.message for one in mishaps)
     return is_blank and is_exercise(watched)
 
 
@@ -48,9 +48,9 @@ def hint_for(watched: Watched) -> str:
     """Empty for any other program."""
     if not is_exercise(watched):
         return ""
-    if watched.record.problems:
-        problem = watched.record.problems[0]
-        line = watched.record.text_at(problem.source, problem.line)
+    if watched.record.mishaps:
+        mishap = watched.record.mishaps[0]
+        line = watched.record.text_at(mishap.source, mishap.line)
         name = re.match(r"\s*(\w*)", line)
         return _hint_about(name[1]) if name else ""
 

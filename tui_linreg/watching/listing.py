@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..formatting import brief
 from .guesses import Guess
-from .record import Block, Record
+from .record import Passage, Record
 
 
 class SourceLine(NamedTuple):
@@ -23,7 +23,7 @@ class Listing:
         self._clocks = guess.stretch.clocks
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Passage]:
         """The loop, with any that is around it, and then the functions that ran inside it."""
         loop = self._loop
         around = [
@@ -49,7 +49,7 @@ class Listing:
         numbers = _worth_showing(numbers)
         for parameter in (self._guess.m, self._guess.b):
             numbers[parameter.name] = parameter.values[number]
-        scopes: list[tuple[Block, dict[str, float]]] = [(self._loop, numbers)]
+        scopes: list[tuple[Passage, dict[str, float]]] = [(self._loop, numbers)]
         for function in self.blocks[1:]:
             scopes += [
                 (function, _worth_showing(call)) for call in self._calls_in(function, number)[-1:]
@@ -83,7 +83,7 @@ class Listing:
                 return min(made)
         return own or self._a_librarys_step() or SourceLine(self._loop.source, self._loop.first)
 
-    def _last_to_set(self, block: Block, name: str) -> SourceLine | None:
+    def _last_to_set(self, block: Passage, name: str) -> SourceLine | None:
         assignments = block.lines_that_set(name) if name else []
         lines = [one.line for one in assignments if one.is_worked_out] or [
             one.line for one in assignments
@@ -97,7 +97,7 @@ class Listing:
                     return SourceLine(block.source, line)
         return None
 
-    def _calls_in(self, function: Block, number: int) -> list[dict[str, float]]:
+    def _calls_in(self, function: Passage, number: int) -> list[dict[str, float]]:
         """Those during this pass, if it was one of the first few hundred."""
         first, end = (
             bisect_left(function.calls, self._clocks[row], key=lambda call: call[0])
@@ -116,5 +116,5 @@ def _worth_showing(numbers: dict[str, float]) -> dict[str, float]:
     }
 
 
-def _overlap(one: Block, other: Block) -> bool:
+def _overlap(one: Passage, other: Passage) -> bool:
     return one.source == other.source and one.first <= other.last and other.first <= one.last

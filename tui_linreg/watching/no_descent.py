@@ -28,7 +28,7 @@ def why_none(record: Record) -> tuple[str, list[str]]:
             "--points X,Y."
         )
         return message, seen[:_MOST_LINES]
-    if record.problems:
+    if record.mishaps:
         return "it stopped before it had taken a step.", []
     advice = "A descent is seen only in a for or a while loop, with the update indented inside it."
     return "no descent was found: no loop improves a number from pass to pass.", [advice]

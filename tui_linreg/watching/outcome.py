@@ -17,7 +17,7 @@ from .claims import Claims
 from .hints import Hints
 from .listing import Listing, SourceLine
 from .no_descent import why_none
-from .record import Problem, Record, place
+from .record import Mishap, Record, place
 from .search import Found, Search
 from .surroundings import Surroundings
 
@@ -71,7 +71,7 @@ class Watched:
 
     @property
     def errors(self) -> list[str]:
-        return [_described(self.record, problem) for problem in self.record.problems]
+        return [_described(self.record, mishap) for mishap in self.record.mishaps]
 
     def __bool__(self) -> bool:
         return bool(self.main.judgement)
@@ -177,19 +177,19 @@ def _remarks(found: Found) -> list[str]:
     return remarks
 
 
-def _described(record: Record, problem: Problem) -> str:
-    where = f" at {printable(place(problem.source, problem.line))}" if problem.line else ""
-    if problem.kind == "time limit":
+def _described(record: Record, mishap: Mishap) -> str:
+    where = f" at {printable(place(mishap.source, mishap.line))}" if mishap.line else ""
+    if mishap.kind == "time limit":
         text = f"It was stopped{where}, at the time limit. --time-limit allows it longer."
-    elif problem.kind == "crash":
-        text = f"It did not finish. {problem.message}"
+    elif mishap.kind == "crash":
+        text = f"It did not finish. {mishap.message}"
     else:
-        text = f"Its error{where}: {printable(problem.kind)}: {printable(problem.message, 400)}"
-    if source := printable(record.text_at(problem.source, problem.line)):
+        text = f"Its error{where}: {printable(mishap.kind)}: {printable(mishap.message, 400)}"
+    if source := printable(record.text_at(mishap.source, mishap.line)):
         text += f"\n  {source}"
-    if problem.kind == "ModuleNotFoundError":
+    if mishap.kind == "ModuleNotFoundError":
         text += "\nInstall that package, or name the Python that has it with --python."
-    if problem.kind == "EOFError":
+    if mishap.kind == "EOFError":
         text += (
             "\nNobody can type to it here, so input() gets end-of-file. Put the value in the code."
         )

@@ -11,7 +11,7 @@ from ..engine.dataset import Indices
 from .recorder.sites import root_of
 
 
-class Problem(NamedTuple):
+class Mishap(NamedTuple):
     """Something that stopped the program, or one of its cells."""
 
     kind: str  # the name of an exception, "time limit" or "crash"
@@ -31,7 +31,7 @@ class Printed(NamedTuple):
     text: str
 
 
-class Block:
+class Passage:
     """A loop or a function, as it is written."""
 
     def __init__(self, facts: dict[str, Any]) -> None:
@@ -54,7 +54,7 @@ class Block:
         ]
 
 
-class RecordedLoop(Block):
+class RecordedLoop(Passage):
     """It has a row of numbers for each time that it was entered, and one after each pass."""
 
     def __init__(self, facts: dict[str, Any], columns: list[Floats]) -> None:
@@ -99,9 +99,9 @@ class Record:
         columns = [np.frombuffer(column) for column in contents.get("columns", [])]
         loops = [RecordedLoop(facts, columns) for facts in contents.get("loops", [])]
         self.loops = [loop for loop in loops if len(loop.clocks) > len(loop.entries)]
-        self.functions = [Block(facts) for facts in contents.get("functions", [])]
+        self.functions = [Passage(facts) for facts in contents.get("functions", [])]
         self.sources: dict[str, str] = contents.get("sources", {})
-        self.problems = [Problem(**one) for one in contents.get("problems", [])]
+        self.mishaps = [Mishap(**one) for one in contents.get("mishaps", [])]
         self._head = contents.get("output", [])
         self._tail = contents.get("last output", [])
         self._has_a_gap: bool = contents.get("has dropped output", False)

@@ -18,7 +18,7 @@ from typing import IO, Any, NamedTuple
 from ..errors import InputError
 from ..formatting import printable, quoted
 from ..progress import Progress
-from .record import Problem, Record
+from .record import Mishap, Record
 
 MAX_BYTES = 100_000_000  # a notebook holds its pictures
 DEFAULT_TIME_LIMIT = 60.0
@@ -47,7 +47,7 @@ def record_of(program: Program, progress: Progress) -> Record:
         contents = pickle.loads(record_path.read_bytes()) if record_path.exists() else {}
     record = Record(contents)
     if not contents.get("has ended"):
-        record.problems.append(ending)
+        record.mishaps.append(ending)
     return record
 
 
@@ -97,7 +97,7 @@ def _cells(content: bytes) -> list[tuple[str, str]]:
         raise InputError("it is not a Jupyter notebook.") from error
 
 
-def _run(command: list[str], folder: Path, time_limit: float, progress: Progress) -> Problem:
+def _run(command: list[str], folder: Path, time_limit: float, progress: Progress) -> Mishap:
     """Returns what to say if it turns out to have stopped without finishing its record."""
     environment = os.environ | {"MPLBACKEND": "Agg", "PYTHONIOENCODING": "utf-8"}
     try:
@@ -127,9 +127,9 @@ def _run(command: list[str], folder: Path, time_limit: float, progress: Progress
         _end(child)
     listener.join(0.2)
     if not is_in_time:
-        return Problem("time limit", "", "", 0)
+        return Mishap("time limit", "", "", 0)
     said = printable(b"".join(last_words).decode(errors="replace")[-300:], 300)
-    return Problem("crash", f"Python ended with status {child.returncode}. {said}".strip(), "", 0)
+    return Mishap("crash", f"Python ended with status {child.returncode}. {said}".strip(), "", 0)
 
 
 def _ends_within(child: "subprocess.Popen[bytes]", seconds: float, progress: Progress) -> bool:

@@ -133,7 +133,7 @@ def _shown_program(name: str, watched: Watched, number: int) -> ShownProgram:
     judgement = descent.judgement
     code = {source: highlighted(text) for source, text in record.sources.items()}
     faulty_lines: list[Place] = [descent.line] if descent.line else []
-    faulty_lines += [(one.source, one.line) for one in record.problems if one.source in code]
+    faulty_lines += [(one.source, one.line) for one in record.mishaps if one.source in code]
 
     loop = []
     for block in descent.listing.blocks if descent.listing else ():

@@ -87,7 +87,7 @@ def _note_problem(recorder: Recorder, kind: str, message: str, places: list[Any]
     """At the innermost of these places that is in the learner's own code."""
     own = [place for place in places if place[0] in recorder.sources]
     source, line = own[-1] if own else ("", 0)
-    recorder.problems.append(
+    recorder.mishaps.append(
         {"kind": kind, "message": message[:1000], "source": source, "line": line}
     )
 

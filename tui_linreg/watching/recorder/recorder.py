@@ -26,7 +26,7 @@ class Recorder:
         self.sites: list[Site] = []
         self.is_on: list[bool] = []  # whether each still wants to be told
         self.sources: dict[str, str] = {}
-        self.problems: list[dict[str, Any]] = []  # the program's own errors
+        self.mishaps: list[dict[str, Any]] = []  # the program's own errors
         self.on_idle: Callable[[], None] | None = None  # called when the outermost loop ends
         self._store = Store()
         self._tapes: dict[int, Tape] = {}
@@ -119,7 +119,7 @@ class Recorder:
             "output": self._head[:],
             "last output": list(self._tail),
             "has dropped output": self._has_dropped_output,
-            "problems": self.problems[:],
+            "mishaps": self.mishaps[:],
         }
 
     def _stop(self, number: int) -> None:

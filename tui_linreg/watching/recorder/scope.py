@@ -16,14 +16,14 @@ _MOST_CHILDREN = 30
 _MOST_FOUND = 300
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """Where a value is."""
 
     name: str  # as the learner would write it
     expression: str  # that gets it again
 
-    def inside(self, name: str, expression: str | None = None) -> Place:
-        return Place(
+    def inside(self, name: str, expression: str | None = None) -> Address:
+        return Address(
             self.name + name, self.expression + (name if expression is None else expression)
         )
 
@@ -48,74 +48,74 @@ class Scope:
         self.shapes: dict[str, tuple[int, ...]] = {}
         self._seen: set[int] = set()
         for name, value in variables:
-            self._visit(Place(name, name), value, 0)
+            self._visit(Address(name, name), value, 0)
 
-    def _visit(self, place: Place, value: Any, depth: int) -> None:
+    def _visit(self, address: Address, value: Any, depth: int) -> None:
         if len(self.numbers) + len(self.holders) > _MOST_FOUND or depth > _DEEPEST:
             return
         try:
             if is_number(value):
-                self._note(place, as_float(value))
+                self._note(address, as_float(value))
                 return
             for ending, selector in selectors_of(value):
-                self.holders[place.name + ending] = Holder(place.expression, value, selector)
+                self.holders[address.name + ending] = Holder(address.expression, value, selector)
             shape = shape_of(value)
             if shape is not None:
-                self._note_array(place, value, shape)
+                self._note_array(address, value, shape)
             elif hasattr(type(value), "zero_grad") and "param_groups" in vars(value):
-                self._note_optimizer(place, value, depth)
+                self._note_optimizer(address, value, depth)
             elif id(value) not in self._seen:
                 self._seen.add(id(value))
-                for child_place, child in _children(place, value):
+                for child_place, child in _children(address, value):
                     self._visit(child_place, child, depth + 1)
         except Exception:  # their objects may raise anything, and that must not stop their program
             return
 
-    def _note(self, place: Place, value: float) -> None:
-        self.numbers[place.name] = value
-        self.readers[place.name] = place.expression
+    def _note(self, address: Address, value: float) -> None:
+        self.numbers[address.name] = value
+        self.readers[address.name] = address.expression
 
-    def _note_array(self, place: Place, value: Any, shape: tuple[int, ...]) -> None:
-        self.shapes[place.name] = shape
+    def _note_array(self, address: Address, value: Any, shape: tuple[int, ...]) -> None:
+        self.shapes[address.name] = shape
         count = prod(shape)
         if count > SMALL:
             return
         for number, reader in enumerate(item_readers(value, "{}", shape)):
-            name = place.name if count == 1 else f"{place.name}[{number}]"
+            name = address.name if count == 1 else f"{address.name}[{number}]"
             if getattr(value, "requires_grad", False) and value.is_leaf:
                 self.trainable.append(name)
             found = eval(reader.format("value"), {"value": value})
-            self._note(Place(name, reader.format(place.expression)), as_float(found))
+            self._note(Address(name, reader.format(address.expression)), as_float(found))
 
-    def _note_optimizer(self, place: Place, optimizer: Any, depth: int) -> None:
+    def _note_optimizer(self, address: Address, optimizer: Any, depth: int) -> None:
         for group in optimizer.param_groups:
             self.settings += [value for value in group.values() if type(value) is float]
             self.settings += group.get("betas", ())
-        rate = place.inside(".lr", ".param_groups[0]['lr']")
+        rate = address.inside(".lr", ".param_groups[0]['lr']")
         self._visit(rate, optimizer.param_groups[0]["lr"], depth)
 
 
-def _children(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+def _children(address: Address, value: Any) -> Iterator[tuple[Address, Any]]:
     if isinstance(value, (list, tuple)):
         if len(value) <= SMALL:
-            yield from ((place.inside(f"[{n}]"), item) for n, item in enumerate(value))
+            yield from ((address.inside(f"[{n}]"), item) for n, item in enumerate(value))
     elif isinstance(value, dict):
         if len(value) <= _MOST_CHILDREN:
             keys = [key for key in value if type(key) in (str, int)]
-            yield from ((place.inside(f"[{key!r}]"), value[key]) for key in keys)
+            yield from ((address.inside(f"[{key!r}]"), value[key]) for key in keys)
     elif _is_worth_opening(type(value)):
-        yield from _attributes(place, value)
+        yield from _attributes(address, value)
 
 
-def _attributes(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+def _attributes(address: Address, value: Any) -> Iterator[tuple[Address, Any]]:
     attributes = getattr(value, "__dict__", {})
     for store in ("_parameters", "_modules"):  # where a PyTorch model keeps its own
         for key, child in attributes.get(store, {}).items():
-            yield place.inside(f".{key}", f".{store}[{key!r}]"), child
+            yield address.inside(f".{key}", f".{store}[{key!r}]"), child
     is_torch = "_parameters" in attributes or type(value).__module__.startswith("torch.")
     for key in [*attributes, *getattr(type(value), "__slots__", ())]:
         if not (is_torch and key.startswith("_")) and hasattr(value, key):
-            yield place.inside(f".{key}"), getattr(value, key)
+            yield address.inside(f".{key}"), getattr(value, key)
 
 
 def _is_worth_opening(kind: type) -> bool:
