@@ -153,10 +153,11 @@ def _of_the_best_line(version: Version, plan: Plan) -> str:
 
 def _last_lines(seen: Sightings) -> Iterator[tuple[Number, Number]]:
     """Its own come first, as a later one may be a library's."""
-    for slope, intercept, is_named, _ in seen.answers[:1]:
+    for answer in seen.answers[:1]:
+        slope, intercept = answer[:2]
         if slope and intercept:
             yield slope, intercept
-            if not is_named:
+            if not answer.has_an_order:
                 yield intercept, slope
     if seen.slopes and seen.intercepts and not seen.answers:
         m, b = (Number(one.values[-1], one.slack[-1]) for one in (seen.slopes, seen.intercepts))

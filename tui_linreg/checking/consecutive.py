@@ -12,12 +12,12 @@ from ..engine.dataset import Dataset
 from ..engine.phase import Phase
 from ..engine.recipe import COSTS, Recipe
 from ..judging.costs import best_match
-from ..judging.evidence import FLOAT64, Batching, Evidence, Rows
+from ..judging.evidence import Batching, Evidence, Rows
 from ..judging.finding import RIGHT, UNKNOWN, WRONG, Finding
 from ..judging.judge import is_reproducible, judge
 from ..judging.replaying.placing import left_over, with_the_rest
 from ..judging.replaying.search import Effort
-from ..judging.replaying.sightings import Numbering, Sightings, Start
+from ..judging.replaying.sightings import Numbering, Sightings, Start, given_start
 from ..judging.replaying.verdicts import batching_of
 from ..judging.replaying.versions import Version, right_versions
 from ..judging.rules import TEXTBOOK
@@ -198,7 +198,7 @@ def _alignments(seen: Sightings, plan: Plan) -> Iterator[tuple[Numbering, Rows]]
     count = int(seen.lead.counts[0])
     starts = [Start((0.0, 0.0)), *seen.starts][-2:]
     if "start" in plan.given:
-        starts = [Start(plan.given["start"])]
+        starts = [given_start(plan.given["start"])]
 
     def from_step(step: int) -> tuple[Numbering, Rows]:
         return Numbering(step - count), Rows(np.arange(len(lines)) + step, lines, slack)
@@ -233,7 +233,7 @@ def _evidence(candidate: Candidate, plan: Plan, numbering: Numbering, rows: Rows
         version.data,
         rows,
         Plan(given),
-        _precision_shown(rows, seen.precision),
+        seen.precision,
         given.get("hold"),
         _batchings(version.data, plan, rows),
         constants=seen.alphas,
@@ -242,12 +242,6 @@ def _evidence(candidate: Candidate, plan: Plan, numbering: Numbering, rows: Rows
     )
     evidence = with_the_rest(evidence, seen, numbering, bool(knows_its_start))
     return replace(evidence, is_confirmed=_has_its_own_cost(evidence))
-
-
-def _precision_shown(rows: Rows, coarsest: float) -> float:
-    """Widened 32-bit floats show it. With few digits, the judge tries both precisions."""
-    first = np.abs(rows.lines[1:4])
-    return coarsest if (rows.slack[1:4] < 1e-10 * first).any() else FLOAT64
 
 
 def _has_its_own_cost(evidence: Evidence) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..judging.evidence import Answer
 from ..judging.printout import Number, Role, is_aside, role_of
-from ..judging.replaying.sightings import MOST_STEPS, Start
+from ..judging.replaying.sightings import MOST_STEPS, Start, printed_start
 from .log import Line, letters_of
 from .tables import STEP_WORDS, lists_of
 
@@ -75,15 +75,13 @@ def speaks_of_the_start(text: str) -> bool:
 
 
 def starts_of(pairs: list[Pair]) -> tuple[Start, ...]:
-    """A start that shows few digits, such as 0.5, is taken to be exactly that."""
     starts = []
-    for (slope, intercept, is_named, _), *_ in pairs[-2:]:
-        if slope and intercept and np.isfinite(slope.value + intercept.value):
-            for m, b in (
-                [(slope, intercept)] if is_named else [(slope, intercept), (intercept, slope)]
-            ):
-                slack = [one.slack if one.digits > 2.5 else 0.0 for one in (m, b)]
-                starts.append(Start((m.value, b.value), (slack[0], slack[1])))
+    for pair in [one for one in pairs if one.is_presented][-2:]:
+        m, b = pair.answer[:2]
+        if m and b and np.isfinite(m.value + b.value):
+            starts.append(printed_start(m, b))
+            if not pair.answer.has_an_order:
+                starts.append(printed_start(b, m))
     return tuple(starts)
 
 
@@ -116,12 +114,12 @@ def _named_pairs(numbers: list[Number], lines: dict[int, Line]) -> Iterator[Pair
         if waiting and is_near and (waiting.role, number.role) != (number.role, number.role):
             roles = {waiting.role: waiting, number.role: number}
             if Role.PARAMETER in roles:
-                yield _pair(Answer(waiting, number, is_named=False), lines)
+                yield _pair(Answer(waiting, number, is_numbered=True), lines)
             else:
                 yield _pair(Answer(roles[Role.SLOPE], roles[Role.INTERCEPT]), lines)
             waiting = None
         elif waiting and is_near and number.role is Role.PARAMETER:
-            yield _pair(Answer(waiting, number, is_named=False), lines)
+            yield _pair(Answer(waiting, number, is_numbered=True), lines)
             waiting = None
         else:
             waiting = number
@@ -148,13 +146,13 @@ def _unnamed_pairs(lines: list[Line], by_place: dict[int, Line]) -> Iterator[Pai
             is_bare or is_called_so or first.role in _LINE_ROLES
         )
         for one, other in pairwise(numbers):
-            yield _pair(Answer(one, other, is_named=False), by_place, is_presented)
+            yield _pair(Answer(one, other, is_numbered=True), by_place, is_presented)
     for one, other in pairwise(singles):
         are_fractions = one.slack < 0.5 and other.slack < 0.5
         if other.line - one.line <= 1 and are_fractions and not is_called_alpha(one.label):
             roles = [number.role in _LINE_ROLES for number in (one, other)]
             are_letters = all(re.search(r"\b\w\W*$", number.label) for number in (one, other))
-            yield _pair(Answer(one, other, is_named=False), by_place, any(roles) and are_letters)
+            yield _pair(Answer(one, other, is_numbered=True), by_place, any(roles) and are_letters)
 
 
 def _alone(number: Number, lines: dict[int, Line]) -> Pair | None:

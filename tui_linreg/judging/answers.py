@@ -70,9 +70,7 @@ def _finding(evidence: Evidence, answer: Answer) -> Finding:
 
 def _reports(evidence: Evidence, answer: Answer, line: Pair) -> bool:
     """Whether the answer is this line, as it is or in the data's units."""
-    orders = (
-        [answer[:2]] if answer.is_named and not answer.is_numbered else [answer[:2], answer[1::-1]]
-    )
+    orders = [answer[:2]] if answer.has_an_order else [answer[:2], answer[1::-1]]
     for slope, intercept in orders:
         if _is_line(evidence, slope, intercept, line, Units()):
             return True

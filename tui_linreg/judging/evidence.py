@@ -110,6 +110,10 @@ class Answer(NamedTuple):
     is_named: bool = True  # if not, the two may be in either order, or be no line at all
     is_numbered: bool = False  # as θ₀ and θ₁ are: surely a line, but in either order
 
+    @property
+    def has_an_order(self) -> bool:
+        return self.is_named and not self.is_numbered
+
 
 class Units(NamedTuple):
     """How the points were scaled: each became (value − centre) / unit."""

@@ -194,7 +194,7 @@ def _convention(evidence: Evidence, steps: Steps) -> str | None:
         parts.append(f"from {_start(evidence)}")
     if steps.fit and steps.fit.rule.words:
         parts.append(steps.fit.rule.words)
-    if steps.batching:
+    if steps.batching and not parts[-1].startswith(steps.batching.words):
         parts.append(steps.batching.words)
     if evidence.hold:
         name = evidence.names[evidence.hold]

@@ -63,4 +63,9 @@ class Judgement:
             )
         if self.convention:
             lines.append(f"Convention: {self.convention}.")
-        return "\n".join(line if line.startswith(" ") else fill(line, 100) for line in lines)
+        return "\n".join(map(_wrapped, lines))
+
+
+def _wrapped(line: str) -> str:
+    """An indented line holds numbers or code, and stays whole."""
+    return line if line.startswith(" ") else fill(line, 100, break_on_hyphens=False)

@@ -65,8 +65,9 @@ def _wanted(trial: Hypothesis, plan: Plan, last: int) -> int | None:
     if "steps" in plan.given:
         wanted = int(plan.given["steps"])
         every = trial.program.method.every
-        counts_updates = every > 1 and wanted % every == 0 and wanted // every <= last + 1 < wanted
-        return wanted // every if counts_updates else wanted
+        epochs = wanted // every  # if the option counts updates, and the log counts epochs
+        counts_updates = wanted % every == 0 and epochs / 2 <= last <= epochs + 1
+        return epochs if counts_updates else wanted
     if trial.seen.is_one_row and trial.seen.step_counts:
         nearest = min(trial.seen.step_counts, key=lambda count: abs(count - last))
         return nearest if last == 1 or last > nearest else None

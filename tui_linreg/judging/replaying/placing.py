@@ -5,10 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...formatting import brief
-from ..answers import judge_answers
 from ..costs import NOT_SQUARED, best_match
-from ..evidence import Answer, Costs, Evidence, Rows, Units
-from ..finding import NOT_SHOWN, RIGHT
+from ..evidence import Costs, Evidence, Rows, Units
 from ..printout import Number, Role
 from .screening import OVERFLOWING, agrees, in_units, is_lost
 from .sightings import LoggedValues, Numbering, Sightings
@@ -27,8 +25,7 @@ def with_the_rest(
     for number in seen.lone_costs:
         if placed := _lone_cost(evidence, number, knows_its_start):
             all_costs.append(placed)
-    answers = tuple(_in_its_order(evidence, answer) for answer in seen.answers)
-    return replace(evidence, costs=tuple(all_costs), answers=answers)
+    return replace(evidence, costs=tuple(all_costs), answers=seen.answers)
 
 
 def costs_beside(rows: Rows, series: LoggedValues, numbering: Numbering) -> Costs | None:
@@ -130,15 +127,3 @@ def _lone_cost(evidence: Evidence, number: Number, knows_its_start: bool) -> Cos
     matches = [(best_match(evidence, costs), costs) for costs in (at_the_end, at_the_start)]
     _, costs = max(matches, key=lambda pair: (pair[0].holds_for, pair[0].is_right))
     return costs
-
-
-def _in_its_order(evidence: Evidence, answer: Answer) -> Answer:
-    """Two numbers presented as the line must be explained, though either may be the slope."""
-    if answer.is_named:
-        return answer
-    orders = [Answer(answer.slope, answer.intercept), Answer(answer.intercept, answer.slope)]
-    for outcome in (RIGHT, NOT_SHOWN):
-        for order in orders:
-            if judge_answers(replace(evidence, answers=(order,))).outcome == outcome:
-                return order
-    return orders[0]

@@ -25,7 +25,7 @@ from .programs import (
     twice_faulty_methods,
 )
 from .screening import Hypothesis, in_scaled_units, numberings_of, promising_trials
-from .sightings import Sightings, Start
+from .sightings import Sightings, Start, given_start
 from .solving import solved_rates, stale_intercepts
 from .versions import Version, damaged_versions, right_versions
 
@@ -214,10 +214,10 @@ class ReplaySearch:
 
     def _starts(self, seen: Sightings, version: Version) -> list[Start]:
         if "start" in self._given:
-            lines = [self._given["start"]]
+            starts = [given_start(self._given["start"])]
             if version.units and self._given.get("standardize"):
-                lines.append(in_scaled_units(version.units, *lines[0]))
-            return [Start(line) for line in dict.fromkeys(lines)]
+                starts.append(Start(in_scaled_units(version.units, *starts[0].line)))
+            return list(dict.fromkeys(starts))
         return list(dict.fromkeys([Start((0.0, 0.0)), *seen.starts, *_starts_in_its_rows(seen)]))
 
     def _versions(self) -> Iterator[Version]:

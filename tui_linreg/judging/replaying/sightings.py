@@ -10,7 +10,7 @@ from ...descent import Floats
 from ...engine.dataset import Indices
 from ...engine.walk import Pair
 from ..evidence import FLOAT64, Answer
-from ..printout import Number
+from ..printout import Number, numbers_in
 
 MOST_STEPS = 1_000_000
 ROUGH_FLOAT64 = 1e-12  # allows for long sums, and for a narrow valley, which magnifies rounding
@@ -48,6 +48,18 @@ class Start(NamedTuple):
     slack: Pair = (0.0, 0.0)
     is_first_row: bool = False  # if so, the true start may be any number of steps earlier
     doubt: float = 0.0  # the digits that guessing it has cost
+
+
+def printed_start(m: Number, b: Number) -> Start:
+    """One that shows few digits, such as 0.5, is taken to be exactly that. Others were rounded."""
+    m_slack, b_slack = (one.slack if one.digits > 2.5 else 0.0 for one in (m, b))
+    return Start((m.value, b.value), (m_slack, b_slack))
+
+
+def given_start(line: Pair) -> Start:
+    """A user may have copied it from a printout."""
+    m, b = (numbers_in(repr(float(value)))[0] for value in line)
+    return printed_start(m, b)
 
 
 @dataclass(frozen=True, eq=False)

@@ -209,7 +209,9 @@ def _lines_shown(match: Replay) -> int:
 
 def _recipe(trial: Hypothesis, match: Replay) -> Recipe:
     program = trial.program
-    updates = (match.ending.step - trial.first_step) * program.method.every
+    ending = match.ending
+    last = ending.wanted if ending.is_miscounted and ending.wanted else ending.step
+    updates = max(0, last - trial.first_step) * program.method.every
     recipe = program.recipe
     return recipe.but(start=trial.start.line, steps=recipe.steps or updates)
 
