@@ -179,7 +179,7 @@ def unscaled():
     unscaling = [scaled.m, spread, scaled.b, FLATS.m, mean, FLATS.b]
     return [
         ([*facts, 10_000, FLATS.b, round(b, -2), 1000, b], "Near 100"),
-        ([0.0001, 10, scaled.limit, holds(at_once, 0.5)], 0.5),
+        ([0.0001, holds(scaled.lowest < 1000, 1000), 10, scaled.limit, holds(at_once, 0.5)], 0.5),
         ([mean, spread, *scaled.best, spread, spread, spread, *unscaling], FLATS.m),
         ([0], "No"),
     ]
@@ -194,6 +194,7 @@ def false_convergence():
     return [
         ([1, *RAMP.best, step, b, RAMP.b], "No"),
         ([2e-6, 0.1, cured_step, *line, holds(is_near, 0.1)], "Yes"),
+        ([], None),
     ]
 
 
@@ -225,14 +226,14 @@ def noise():
 
 
 def momentum():
-    valley = Points([1, 2, 3, 4, 5], [6, 6, 9, 10, 14])
-    plain, rolling = valley.path(0.02, 3400), valley.path(0.02, 420, momentum=0.9)
+    valley = Points([0, 1, 2, 3, 4], [4, 4, 7, 8, 12])
+    plain, rolling = valley.path(0.01, 3800), valley.path(0.01, 420, momentum=0.9)
 
     def crossings(path):
-        return np.count_nonzero(np.diff(np.sign((path[:40] - valley.best) @ valley.across)))
+        return np.count_nonzero(np.diff(np.sign((path[:60] - valley.best) @ valley.across)))
 
-    steps = valley.converged(rolling, 412)
-    figures = [90, valley.converged(plain, 3353), 3000, 1700, round(steps, -2), steps]
+    steps = valley.converged(rolling, 407)
+    figures = [90, valley.converged(plain, 3783), 3400, 1900, round(steps, -2), steps]
     return [
         (figures, "About 400"),
         ([], holds(crossings(plain) == 0 and crossings(rolling) > 3, "Yes")),
@@ -245,7 +246,8 @@ def adam():
     plain_b = FLATS.path(0.0001, 10_000)[-1, 1]
     return [
         ([plain_b, 10_000, 5, FLATS.b, FLATS.converged(path, 1450)], "Yes"),
-        ([ratio, ratio, path[1, 0]], holds(np.isclose(*path[1]), "They are equal")),
+        ([ratio, ratio, *path[:2, 0]], holds(np.isclose(*path[1]), "They are equal")),
+        ([], None),
     ]
 
 

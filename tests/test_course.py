@@ -37,8 +37,10 @@ SEEN = {
     ("false-convergence", 2): r"converged +step +32 ",
     ("outlier", 1): r"4\.67\d*x",
     ("noise", 2): r"0\.05, now 0 ",
-    ("momentum", 1): r"step +3,353 ",
+    ("momentum", 1): r"step +3,783 ",
+    ("momentum", 2): r"─ Cost surface ─",  # on equal axes
     ("adam", 1): r"converged +step +1,4[45]\d ",
+    ("adam", 2): r" 1 +5\.0+ +5\.0+ ",
 }
 
 

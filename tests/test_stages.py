@@ -68,7 +68,7 @@ async def test_text_is_text_and_stages_go_back_to_their_answers():
         await ui.press("enter")  # one too many
         assert "So many" not in ui.screen
         await ui.press(*"1,5", "enter")
-        assert 'not "1,5"' in ui.notices[0]
+        assert '"1,5" is not a number' in ui.prose("lesson")
         await ui.press(*"-1.4e4", "backspace", "3", "enter")
         assert "✗ -1.4e3. Count again. Answer: −1500." in ui.prose("lesson")
         assert (ui.player.session.display.pane, ui.player.session.recipe.lr) == ("cost", 0.05)
@@ -96,6 +96,18 @@ async def test_an_answer_never_stays_beside_another_run():
             assert "It is blue." not in ui.screen
             await ui.press("enter")
         await ui.until("Save the edited points?")
+
+
+async def test_words_about_a_still_line_go_when_it_moves_and_a_fraction_is_a_number():
+    async with opened("--lesson cost", size=SMALL) as ui:
+        await go_on(ui, "Here is a poor line")
+        await ui.press("right")
+        assert (CHANGED in ui.screen, "poor line" in ui.screen) == (True, False)
+        await go_on(ui, "Here is a poor line")
+        await ui.press(*"1/0", "enter")
+        assert '"1/0" is not a number' in ui.prose("lesson")
+        await ui.press(*"-6/2", "enter")
+        assert "✓ -6/2." in ui.prose("lesson")
 
 
 async def test_options_that_change_the_run_hide_the_words_until_enter():

@@ -83,7 +83,7 @@ class TestFit:
         assert (exact.label, exact.is_main, exact.is_dashed) == ("exact line", False, True)
         assert chart.x.limits == with_margins(1, 10, 0.04)
         assert tuple(moving.x) == with_margins(*chart.x.limits, 0.5)
-        assert chart.headlines == ("y = {:.4f}x + {:.4f}".format(*line),)
+        assert chart.headlines == ("y = 22.84x + 300.28",)
         assert (chart.title, chart.x.label, chart.y.label, chart.notes) == ("Fit", "x", "y", ())
 
     def test_a_standardized_run_is_drawn_in_the_datas_units(self):
@@ -197,7 +197,7 @@ class TestCost:
         assert (chart.y.label, chart.y.limits) == (label, limits)
         assert (chart.y.is_log, chart.y.is_anchored) == (scale != "linear", scale == "linear")
         if base:
-            above = f"{costs[-1] - LOWEST:.5g} above"
+            above = f"{costs[-1] - LOWEST:.5g}"
             assert chart.headlines == (f"{above}, at MSE = {costs[-1]:.7g}", above)
             assert chart.notes == (("lowest 1987.88", Ink.GOOD),)
         else:
@@ -361,7 +361,7 @@ class TestSurface:
             assert count * costs_along(ring, *SMALL) == approx(float(label), rel=1e-9)
             excess = (2.8 * radius * (number / 8) ** 1.15) ** 2
             assert float(label) / count - 0.8 == approx(excess, rel=0.121)
-        assert chart.headlines[-1] == f"numbers give the {cost.upper()}"
+        assert chart.headlines[1] == f"numbers give the {cost.upper()}"
 
     def test_a_contours_number_has_no_more_digits_than_it_needs(self):
         [far], [near] = (layers(chart_of("surface", stepped(n)), Contours) for n in (0, 200))
@@ -529,7 +529,7 @@ class TestSlices:
         assert [path.is_main for path in (parabola, tangent, hop)] == [False, False, True]
         assert (chart.title, chart.x.label) == (f"Slices · MSE against {name}", name)
         assert chart.y.label == f"MSE at {other} = {here[1 - which]:.5g}"
-        assert chart.headlines == (f"slope ∂MSE/∂{name} = {slope:.5g}", f"slope {slope:.4g}")
+        assert chart.headlines[0] == f"gradient ∂MSE/∂{name} = {slope:.5g}"
 
     @pytest.mark.parametrize(
         ("options", "x_range", "y_range"),

@@ -154,7 +154,7 @@ def test_paper_shows_the_whole_path_and_the_plain_cost_unless_told_otherwise():
     assert log.get_title() == "Cost vs. Iteration · log scale"
     [follows] = fit(X, Y, lr=0.02, surface="follow").plot("surface").axes
     assert np.ptp(follows.get_xlim()) < np.ptp(usual[1].get_xlim()) / 50
-    assert fit(X, Y, lr=0.1).plot("cost").axes[0].get_ylabel() == "MSE above its lowest"
+    assert fit(X, Y, lr=0.1).plot("cost").axes[0].get_title() == log.get_title()
 
 
 def test_letters_that_no_font_has_are_named_once(cli):

@@ -120,3 +120,10 @@ def test_while_fitting_by_hand_the_surface_shows_no_minimum_and_no_old_path():
 )
 def test_only_an_exact_number_loses_its_zeros(value, text):
     assert unpadded_cell(value, 12) == text.rjust(12)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 300, 3000, 1e9])
+def test_the_surfaces_numbers_are_all_written_one_way(unit):
+    session = session_of([-1, 0, 1, 2, 3], unit * np.array([2, 2, 5, 6, 10]), lr=0.1)
+    [chart] = describe("surface", session)
+    assert len({"e" in label for label in chart.layers[0].labels}) == 1

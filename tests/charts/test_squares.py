@@ -31,6 +31,18 @@ def test_on_the_screen_it_stands_on_the_error_and_is_as_wide_as_it_is_tall(size)
     assert right - left == pytest.approx(2 * (bottom - top), abs=3)  # a cell is twice as tall
 
 
+def test_an_error_as_short_as_one_cell_is_not_hidden_by_the_line_and_its_point():
+    def dots(**options):
+        session = session_of([-1, 0, 1, 2, 3], [2, 2, 5, 6, 10], start=(0, 5), **options)
+        picture = drawn(session, (78, 14))
+        text = text_of(picture)
+        column, _ = cell_by_ticks(text, 2, 6)
+        letters = "".join(row[round(column) - 1 : round(column) + 2] for row in text.splitlines())
+        return sum((ord(one) & 0xFF).bit_count() for one in letters if "⠀" <= one <= "⣿")
+
+    assert dots(residuals=True) > dots()
+
+
 def test_on_paper_it_is_square():
     figure = fit(X, Y, lr=0.01, steps=0, squares=True).plot("fit")
     figure.draw_without_rendering()

@@ -55,6 +55,7 @@ async def test_the_palette_finds_panes_optimizers_and_lessons_by_everyday_words(
         "contour": do("maximize", "surface"),
         "loss curve": do("maximize", "cost"),
         "sgd": do("prompts.ask", "batch_size"),
+        "normal equation": do("files.open_lesson", 7),
         "raise alpha": do("change_rate", True),
     }
     wanted |= {one.title: do("set", "optimizer", name) for name, one in OPTIMIZERS.items()}
@@ -87,7 +88,7 @@ async def test_the_open_dialog_lists_files_and_goes_into_folders(folder):
     Path("more").mkdir()
     for name in ("more/[b]inner.csv", "top.csv", "notes.pdf", ".hidden.csv"):
         Path(name).write_text("x,y\n1,2\n2,4\n3,7\n", encoding="utf-8")
-    assert [entry.name for entry in entries_for("")] == ["top.csv", f"more{os.sep}"]
+    assert [entry.name for entry in entries_for("")] == ["top.csv", f"more{os.sep}", f"..{os.sep}"]
     assert [entry.name for entry in entries_for("N")] == ["notes.pdf"]
     async with opened(size=SMALL) as ui:
         await ui.press("o")
@@ -118,4 +119,4 @@ async def test_fitting_by_hand_begins_at_the_start_and_not_at_the_answer():
     async with opened("--start 5,7") as ui:
         ui.app.session.finish()
         await ui.press("h")
-        assert "y = 5.0000x + 7.0000" in ui.pane("fit")
+        assert "y = 5x + 7" in ui.pane("fit")

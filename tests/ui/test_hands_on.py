@@ -116,7 +116,7 @@ async def test_the_map_is_clickable_and_f_asks_it_for_a_method_with_no_formula()
 async def test_fitting_by_key_and_then_letting_descent_go_on():
     async with opened("--speed max", size=LECTURE) as ui:
         await ui.press("h", *["right"] * 5, "up", "up", "down")
-        assert "y = 10.0000x + 20.0000" in ui.screen
+        assert "y = 10x + 20" in ui.screen
         assert f"Your line has MSE {np.mean((Y - 10 * X - 20) ** 2):.0f}." in ui.screen
         assert ("exact line" in ui.screen, "MSE at b = 20" in ui.screen) == (False, True)
         await ui.press("space")

@@ -166,5 +166,6 @@ def _headlines(session: Session, scale: _CostScale) -> tuple[str, ...]:
     cost = f"{session.recipe.cost_function.symbol} = {brief(at.cost, 7)}"
     if not scale.is_above_lowest:
         return (cost,)
-    above = f"{brief(at.excess, 5)} above"
-    return f"{above}, at {cost}", above
+    # Alone, the number is read with the axis's label, which is on the same row.
+    excess = brief(at.excess, 5)
+    return f"{excess}, at {cost}", excess

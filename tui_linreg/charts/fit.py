@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..descent import Floats, predict
-from ..engine.dataset import Range
+from ..engine.dataset import Dataset, Range
 from ..engine.run import Run
 from ..engine.walk import Pair
-from ..formatting import within
+from ..formatting import brief, equation, within
 from ..session.curves import curve_of
 from ..session.prediction import Prediction, predictions
 from ..session.session import Session
@@ -27,6 +27,7 @@ from .scene import (
 from .series import racers, recent_part
 
 _MOST_BATCH_MARKERS = 400
+_FEW_PLACES = 2  # of decimals
 _MOST_SQUARES = 30  # more would hide one another
 _SMALLEST_VISIBLE_GAP = 1 / 40  # of the view; any closer, the exact line would blur the moving one
 _CHEAP_ROOM = 1 / 3  # of the points' span; so little room for the start is kept for the whole run
@@ -70,11 +71,18 @@ def fit_chart(session: Session, on_paper: bool = False) -> list[Chart]:
         x=Scale(x_range, display.x_label or data.origin.x_name),
         y=Scale(y_range, display.y_label or data.origin.y_name),
         layers=layers,
-        headlines=(data.equation(*line),),
+        headlines=(_equation(data, line),),
         ink=ink,
         notes=tuple(notes),
     )
     return [chart]
+
+
+def _equation(data: Dataset, line: Pair) -> str:
+    """A line that is exactly y = 2x + 3 needs no row of zeros."""
+    if all(float(brief(value)) == value == round(value, _FEW_PLACES) for value in line):
+        return equation(*map(brief, line))
+    return data.equation(*line)
 
 
 def _usual_title(session: Session) -> str:

@@ -89,6 +89,7 @@ class Path:
     head: str = ""  # a glyph at its end, which tells it apart without colour
     is_main: bool = True
     is_dashed: bool = False
+    shows_through: bool = False  # the lines that run along it must not hide it
     marked_steps: int = 0  # so many of its first places get a dot each, if there is room
     costs: Floats | None = None  # its height on the 3D bowl
 

@@ -82,7 +82,7 @@ def _slice(session: Session, moving: int, fixed: int) -> Chart:
     along = np.linspace(*padded(*x_range, 0.2), _PARABOLA_PLACES)
     offsets = np.array([-1, 1]) * _TANGENT_REACH * reach
     layers: list[Layer] = [
-        Path(along, parabola.cost(along), Ink.POINT, is_main=False),
+        Path(along, parabola.cost(along), Ink.POINT, is_main=False, shows_through=True),
         Path(here + offsets, step.at.cost + gradient * offsets, Ink.GOOD, "tangent", is_main=False),
     ]
     if len(past) > 1:
@@ -103,8 +103,9 @@ def _slice(session: Session, moving: int, fixed: int) -> Chart:
         y=Scale(y_range, y_label, is_anchored=True),  # or spare room could take it below zero
         layers=layers,
         headlines=(
-            f"slope ∂{symbol}/∂{name} = {brief(gradient, 5)}",
-            f"slope {brief(gradient, 4)}",
+            f"gradient ∂{symbol}/∂{name} = {brief(gradient, 5)}",
+            f"gradient {brief(gradient, 4)}",
+            f"gradient {brief(gradient, 2)}",
         ),
         ink=Ink.GOOD,
     )

@@ -22,6 +22,7 @@ _RING_SPACING = 1.15  # a power; above 1, the inner rings are closer together
 _HIGHEST_LEVEL = 1e153  # its square is still a float
 _RING_LEEWAY = 0.12  # of a ring's cost above the lowest; with more, neighbours could change places
 _MOST_DIGITS = 17  # of a float
+_LEAST_IN_FULL, _MOST_IN_FULL = 1e-4, 1e8
 
 
 def surface_chart(
@@ -49,13 +50,14 @@ def surface_chart(
 
     m_name, b_name = session.names
     y_label = f"{b_name} + {m_name}·mean(x)" if shown.shear else f"intercept {b_name}"
-    numbers = f"numbers give the {session.recipe.cost_function.symbol}"
+    symbol = session.recipe.cost_function.symbol
+    numbers = f"numbers give the {symbol}"
     chart = Chart(
         title=_title(shown, in_detail),
         x=Scale(shown.x, f"slope {m_name}"),
         y=Scale(shown.y, y_label),
         layers=layers,
-        headlines=(f"each spot is a line; {numbers}", numbers),
+        headlines=(f"each spot is a line; {numbers}", numbers, f"bands: {symbol}"),
         ink=Ink.TEXT,
         notes=tuple(notes),
         has_equal_axes=shown.has_equal_axes,
@@ -154,19 +156,26 @@ def _contours(bowl: Bowl, view: SurfaceView) -> Contours:
 
 def _round_levels(outermost: float, lowest: float) -> tuple[tuple[float, ...], tuple[str, ...]]:
     """Levels out to about this one whose costs are round numbers, and those costs as labels."""
-    levels, labels = [], []
+    costs = []
     for number in range(1, CONTOUR_COUNT + 1):
         level = min(outermost * (number / CONTOUR_COUNT) ** _RING_SPACING, _HIGHEST_LEVEL)
-        label = _round_cost(level**2, lowest)
-        labels.append(label)
-        levels.append(sqrt(max(float(label) - lowest, 0)))
-    return tuple(levels), tuple(labels)
+        costs.append(_round_cost(level**2, lowest))
+    levels = tuple(sqrt(max(cost - lowest, 0)) for cost in costs)
+    return levels, _written_alike(costs)
 
 
-def _round_cost(excess: float, lowest: float) -> str:
+def _round_cost(excess: float, lowest: float) -> float:
     """A cost about so far above the lowest. Near the bottom, that takes more digits."""
     for digits in range(2, _MOST_DIGITS):
         cost = rounded(lowest + excess, digits)
         if abs(cost - lowest - excess) <= _RING_LEEWAY * excess:
             break
-    return brief(cost, max(digits, 6))  # which writes 55000, and not 5.5e4
+    return cost
+
+
+def _written_alike(costs: list[float]) -> tuple[str, ...]:
+    """All in full or all with an exponent, since 140000 is hard to compare with 1.8e6."""
+    if all(_LEAST_IN_FULL <= cost < _MOST_IN_FULL for cost in costs):
+        return tuple(np.format_float_positional(cost, trim="-") for cost in costs)
+    texts = (np.format_float_scientific(cost, trim="-", exp_digits=1) for cost in costs)
+    return tuple(text.replace("+", "") for text in texts)

@@ -131,8 +131,14 @@ def adds_up(written: Floats, total: Floats, spread: float) -> Flags:
 
 def usual_spread(values: Floats) -> float:
     """The range of the middle half, which totals do not stretch."""
-    lower, upper = np.percentile(values, [25, 75])
+    lower, upper = _quantiles(values, [0.25, 0.75])
     return float(upper - lower)
+
+
+def _quantiles(values: Floats, shares: list[float]) -> list[float]:
+    """As np.quantile gives them, which imports a module that would slow every launch."""
+    places = np.array(shares) * (len(values) - 1)
+    return [float(value) for value in np.interp(places, np.arange(len(values)), np.sort(values))]
 
 
 def figures_named(written: Floats, column: Floats) -> list[set[str]]:
@@ -151,7 +157,7 @@ def figures_named(written: Floats, column: Floats) -> list[set[str]]:
 def _figures(values: Floats) -> list[tuple[str, float]]:
     """What people work out from a column. Spreadsheets define several of them in two ways."""
     deviation = float(values.std(ddof=1))
-    lowest, lower, median, upper, highest = np.percentile(values, [0, 25, 50, 75, 100]).tolist()
+    lowest, lower, median, upper, highest = _quantiles(values, [0, 0.25, 0.5, 0.75, 1])
     return [
         ("mean", float(values.mean())),
         ("deviation", deviation),

@@ -1,14 +1,27 @@
 """Taking a learner through one stage: what they answer, and whether its words still hold."""
 
+from contextlib import suppress
+from math import isfinite
+
 from ..engine.endings import Status
 from ..engine.recipe import Recipe
+from ..errors import InputError
 from ..formatting import brief, counted, equation
-from ..settings import finite
 from .logbook import Attempt, Reply
 from .session import Session
 from .stages import Task
 
 _BEGINS_A_NUMBER = set("0123456789.-")
+
+
+def number_in(typed: str) -> float:
+    """It may be a fraction, so that nobody needs a calculator."""
+    top, slash, bottom = typed.partition("/")
+    with suppress(ValueError, ZeroDivisionError):
+        number = float(top) / float(bottom) if slash else float(top)
+        if isfinite(number):
+            return number
+    raise InputError(f'"{typed}" is not a number. Write one as 1.5, -7 or 1/3.')
 
 
 class Guide:
@@ -19,6 +32,7 @@ class Guide:
         self.number = number
         self.stage = self.lesson.stages[number]
         self.typed = ""
+        self.objection = ""  # to what they last typed, if it was no number
         self.may_give_up = False  # once they have been asked whether they mean to
         self._session = session
         self._is_altered = is_altered
@@ -42,6 +56,8 @@ class Guide:
         """A stage's words are true of its own run, and may be false of any other."""
         if self._is_altered:
             return False
+        if not self.stage.plays and self._session.step > 0:  # its words are about the start
+            return False
         recipes = self._recipes_now()
         own = self._recipes[0]
         if self.stage.task is Task.FIT:
@@ -62,8 +78,7 @@ class Guide:
         if self.is_last and is_done and self.is_on_its_run:
             self.attempt.finish()
         # A stage that stands still is not about where the run ends, which a later one may ask.
-        stands_still = not self.stage.plays and self._session.step == 0
-        self._session.hides_answer = self.is_on_its_run and (self.is_open or stands_still)
+        self._session.hides_answer = self.is_on_its_run and (self.is_open or not self.stage.plays)
 
     # Answering
 
@@ -83,7 +98,7 @@ class Guide:
 
     def calculate(self, typed: str) -> None:
         stage = self.stage
-        number = finite(typed, "Your answer")
+        number = number_in(typed)
 
         def is_near(value: float) -> bool:
             return abs(number - value) <= stage.within * (1 + 1e-9)  # the edge itself counts
@@ -118,7 +133,7 @@ class Guide:
             return f"{rate} made the cost grow."
         if session.ending.status is Status.CONVERGED:
             return f"{rate} took {counted(session.step, 'step')}."
-        return f"{rate} had not arrived after {counted(session.step, 'step')}."
+        return f"{rate} had not arrived: the cost was {brief(session.current.at.cost, 5)}."
 
     def _record(self, reply: Reply) -> None:
         self.attempt.replies[self.number] = reply

@@ -1,6 +1,5 @@
 """What the learner has answered since the launch, and which lessons they have ever finished."""
 
-import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -74,6 +73,8 @@ def progress_file() -> Path:
 
 def _line_for(lesson: Path) -> bytes:
     """A bundled lesson goes by its name, so that its tick outlasts an upgrade."""
+    import json
+
     path = lesson.resolve()
     name = bundled_name(path) if path.parent == BUNDLED.resolve() else str(path)
     return json.dumps(name).encode()  # one line of ASCII, whatever the path holds

@@ -104,8 +104,10 @@ class Session:
         if self.display.cost_scale:
             return self.display.cost_scale
         # On a linear scale, racers cannot be told apart, and a divergence is one spike.
-        if self.is_race or self.run.status is Status.DIVERGED:
+        if self.is_race:
             return "above-minimum"
+        if self.run.status is Status.DIVERGED:
+            return "log"
         # It also hides another method's jitter, which paper has room to show in an inset.
         return "linear" if on_paper or self.phase.is_plain else "above-minimum"
 

@@ -6,7 +6,7 @@ from textual.app import App
 
 from ..errors import InputError
 from ..output.command import shown_path
-from ..session.guide import Guide
+from ..session.guide import Guide, number_in
 from ..session.lessons import SKELETON
 from ..session.stages import Task
 from ..settings import positive
@@ -43,6 +43,7 @@ class Answering:
         """A backspace is the empty text."""
         guide = self._guide
         guide.may_give_up = False
+        guide.objection = ""
         if guide.waits_for is Task.CHOOSE:
             self.choose(int(letter) - 1)
         elif letter:
@@ -112,20 +113,29 @@ class Answering:
         return self._player.guide
 
     def _answer(self, guide: Guide) -> None:
-        typed, guide.typed = guide.typed, ""
+        typed = guide.typed
+        guide.typed = ""
+        guide.objection = ""
         if guide.stage.task is Task.PREDICT:
             self._player.play()
-        elif typed and guide.stage.task is Task.TUNE:
-            self._session.start_alone(lr=positive(typed, "The learning rate α"))
-            self._player.play_from_here()
         elif typed:
-            guide.calculate(typed)
-            self._show_truth(guide)
+            try:
+                self._take_number(guide, typed)
+            except InputError as error:
+                guide.objection = str(error)
         elif guide.may_give_up:
             guide.give_up()
             self._show_truth(guide)
         else:
             guide.may_give_up = True  # one Enter too many should not spoil a question
+
+    def _take_number(self, guide: Guide, typed: str) -> None:
+        if guide.stage.task is Task.TUNE:
+            self._session.start_alone(lr=positive(number_in(typed), "The learning rate α"))
+            self._player.play_from_here()
+        else:
+            guide.calculate(typed)
+            self._show_truth(guide)
 
     def _save_and_watch_skeleton(self) -> None:
         save = self._saves.start(Path(SKELETON.name), lambda _: [SKELETON.read_bytes()])

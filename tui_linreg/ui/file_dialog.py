@@ -39,7 +39,11 @@ def entries_for(typed: str) -> list[Entry]:
         return []
     entries = [Entry(name, folder + name) for name in names if _is_listed(name, start)]
     entries.sort(key=lambda entry: (entry.is_folder, entry.name.casefold()))
-    return entries[:_MOST_LISTED]
+    entries = entries[:_MOST_LISTED]
+    if not start:  # a way up, so that the list is never empty
+        parent = os.pardir + os.sep
+        entries.append(Entry(parent, folder + parent))
+    return entries
 
 
 def _is_listed(name: str, start: str) -> bool:

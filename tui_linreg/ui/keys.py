@@ -158,7 +158,7 @@ KEYS = [key for group in GROUPS.values() for key in group]
 # What each types while a lesson waits for an answer. A backspace types the empty text.
 ANSWER_KEYS = {letter: letter for letter in "0123456789e"}
 ANSWER_KEYS |= {"full_stop": ".", "decimal": ".", "minus": "-", "subtract": "-", "backspace": ""}
-ANSWER_KEYS["comma"] = ","
+ANSWER_KEYS |= {"comma": ",", "slash": "/", "divide": "/"}
 NAMES = sorted({name for key in KEYS for name in key.names} | set(ANSWER_KEYS))
 _BY_NAME_AND_MODE = {(name, key.mode): key for key in KEYS for name in key.names}
 _BY_ACTION = {key.action: key for key in KEYS}

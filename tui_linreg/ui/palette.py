@@ -13,6 +13,7 @@ from textual.content import Content
 
 from ..engine.optimizers import OPTIMIZERS
 from ..formatting import printable
+from ..session.lessons import bundled_name
 from .controls import Controls
 from .dashboard import Dashboard
 from .jobs import Job
@@ -36,6 +37,20 @@ _OTHER_WORDS = {
     do("cycle", "squares"): "squared errors least mse",
     do("toggle_race"): "race",
     do("files.start_course"): "tutorial learn beginner lessons",
+}
+# By the name of a bundled lesson.
+_TOPICS = {
+    "cost": "error residual squares mse loss",
+    "gradient": "parabola tangent derivative slope update",
+    "bowl": "half 1/2n",
+    "healthy": "converge minimum",
+    "too-small": "alpha step size slow crawl",
+    "under-the-limit": "learning rate overshoot oscillate zig-zag zigzag",
+    "over-the-limit": "learning rate large diverge divergence explode nan",
+    "unscaled": "feature scaling standardize normalize unscale theta normal equation",
+    "false-convergence": "tolerance stopping stall",
+    "noise": "sgd mini-batch minibatch schedule decay",
+    "your-own": "python code program exercise skeleton",
 }
 
 
@@ -107,7 +122,8 @@ def _for_the_run(controls: Controls) -> Iterator[Command]:
 
 
 def _for_lessons(lessons: dict[str, str]) -> Iterator[Command]:
-    """A title keeps its answer back, so a lesson is also found by the name of its file."""
+    """A title keeps its answer back, so a lesson is also found by its file and its topics."""
     for number, (name, title) in enumerate(lessons.items()):
         text = f"Lesson {number + 1}: {printable(title)}"
-        yield Command(text, "Part of the course", do("files.open_lesson", number), Path(name).stem)
+        words = f"{Path(name).stem} {_TOPICS.get(bundled_name(Path(name)), '')}"
+        yield Command(text, "Part of the course", do("files.open_lesson", number), words)

@@ -107,13 +107,7 @@ class _Viewer:
             number = [one is watched.main for one in watched.descents].index(True)
         descent = watched.descents[number]
         shown = _shown_program(self.name, watched, number)
-        shown.hint = exercise.hint_for(watched)
-        shown.solves_exercise = exercise.is_solved(watched)
-        if exercise.has_reached_a_blank(watched):
-            shown.verdict = "unfinished"
-            shown.message = "in an editor, replace the marked TODO, and save."
-            shown.details, shown.errors = [], []
-            shown.report = f"{self.name} is unfinished. Watch it again with --run.\n{shown.hint}"
+        _add_exercise(shown, watched)
         with suppress(InputError):  # there may be a verdict and yet nothing to draw
             session = session_for(descent, self.hints.plan)
             session.finish()
@@ -156,6 +150,24 @@ def _shown_program(name: str, watched: Watched, number: int) -> ShownProgram:
         overall=watched.main.judgement.verdict,
         first_wrong_step=judgement.first_wrong_step if judgement.verdict == WRONG else None,
     )
+
+
+def _add_exercise(shown: ShownProgram, watched: Watched) -> None:
+    """We know what each line of the course's skeleton is for, so can say more than the judge."""
+    shown.hint = exercise.hint_for(watched)
+    shown.solves_exercise = exercise.is_solved(watched)
+    if slip := exercise.slip_in(watched):
+        message = "mend the marked line, and save."
+        shown.faulty_lines = [(slip.source, slip.line)]
+    elif exercise.has_reached_a_blank(watched):
+        message = "in an editor, replace the marked TODO, and save."
+    else:
+        return
+    shown.verdict = "unfinished"
+    shown.message = message
+    shown.details = []
+    shown.errors = []
+    shown.report = f"{shown.name} is unfinished. Watch it again with --run.\n{shown.hint}"
 
 
 def _without_the_line(details: list[str]) -> list[str]:

@@ -140,7 +140,8 @@ def _add_legend(axes: Any, subplot: Subplot, is_frame: bool) -> None:
     name, chart = subplot
     notes = list(chart.notes)
     if chart.headlines and name not in ("fit", "bowl"):  # the fit's is the label of its line
-        notes.insert(0, (chart.headlines[-1 if name == "surface" else 0], chart.ink))
+        headline = chart.headlines[1 if name == "surface" else 0]  # its fullest is too wide
+        notes.insert(0, (headline, chart.ink))
     handles, labels = axes.get_legend_handles_labels()
     for text, ink in notes:
         handles += axes.plot([], [], " ", color=COLOURS[ink])

@@ -40,6 +40,7 @@ class Canvas:
         self.inks = self._all_inks[plot]
         self.shades = self._all_shades[plot]
         self.taken = np.zeros((self.rows, self.columns), np.bool_)  # what no label may cover
+        self._lasting: Braille | None = None  # dots that show through whatever is drawn later
 
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
         """From data units."""
@@ -59,6 +60,11 @@ class Canvas:
         """A line through these places."""
         self.overlay(self.dot_grid.line(x, y, self.spare_work, is_dashed), ink, plain_glyph)
 
+    def lasting_stroke(self, x: Floats, y: Floats, ink: Ink, plain_glyph: str) -> None:
+        """Another ink may take over its cells, but keeps its dots, so that it has no gaps."""
+        self._lasting = self.dot_grid.line(x, y, self.spare_work, False)
+        self.overlay(self._lasting, ink, plain_glyph)
+
     def overlay(self, braille: Braille, ink: Ink, plain_glyph: str) -> None:
         """Add these dots or, for a font without braille, a glyph in each cell that has any."""
         cells = braille.nonzero()
@@ -67,6 +73,8 @@ class Canvas:
         else:
             old = self.glyphs[cells]
             new = braille[cells].astype(np.uint32) + EMPTY_BRAILLE
+            if self._lasting is not None:
+                new |= self._lasting[cells]
             # A cell has one colour. So dots of one ink share it, and another ink takes it over.
             was_braille = (old >= EMPTY_BRAILLE) & (old < EMPTY_BRAILLE + 256)
             is_shared = was_braille & (self.inks[cells] == ink.value)

@@ -121,7 +121,11 @@ def _draw_words(canvas: Canvas, layer: Layer) -> None:
 
 def _path(canvas: Canvas, path: Path) -> None:
     x, y = canvas.place(path.x, path.y)
-    canvas.stroke(x, y, path.ink, "*" if path.is_main else ".", path.is_dashed)
+    plain_glyph = "*" if path.is_main else "."
+    if path.shows_through:
+        canvas.lasting_stroke(x, y, path.ink, plain_glyph)
+    else:
+        canvas.stroke(x, y, path.ink, plain_glyph, path.is_dashed)
     if not path.marked_steps:
         return
     x, y = x[: path.marked_steps], y[: path.marked_steps]
@@ -138,7 +142,7 @@ def _squares(canvas: Canvas, squares: Squares) -> None:
     x, y = canvas.place(data.x, data.y)
     on_line = canvas.y_axis.share(predict(data.x, squares.slope, squares.intercept))
     width_per_height = canvas.rows * CELL_ASPECT / canvas.columns
-    canvas.stroke(*square_outlines(x, y, on_line, width_per_height), Ink.BAD, ":")
+    canvas.lasting_stroke(*square_outlines(x, y, on_line, width_per_height), Ink.BAD, ":")
 
 
 def _draw_letters(canvas: Canvas, layers: list[Layer]) -> None:

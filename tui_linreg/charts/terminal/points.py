@@ -45,7 +45,7 @@ def draw_residuals(canvas: Canvas, residuals: Residuals) -> None:
     fitted = predict(data.x, residuals.slope, residuals.intercept)
     gaps = np.full(data.count, np.nan)
     heights = np.column_stack([data.y, fitted, gaps]).ravel()
-    canvas.stroke(*canvas.place(data.x.repeat(3), heights), Ink.BAD, ":")
+    canvas.lasting_stroke(*canvas.place(data.x.repeat(3), heights), Ink.BAD, ":")
 
 
 def _shade_residuals(canvas: Canvas, residuals: Residuals) -> None:

@@ -23,6 +23,7 @@ from ..theme import Palette, palette_of
 
 BLANK: Line = ()
 _WHEEL_ROWS = 3
+_AROUND_AN_INSET = 4  # columns of an edge: a space and some line, on each side of its words
 
 
 class PictureCell(NamedTuple):
@@ -195,7 +196,7 @@ def padded(lines: list[Line], height: int) -> list[Line]:
 
 def _with_edges(picture: Picture, width: int, height: int) -> list[Line]:
     """The title goes in the top edge, and the legend and the footer in the bottom one."""
-    title = _inset(picture.title, width)
+    title = _inset(_whole_parts(picture.title, width), width)
     top = _rule(1), (title, Ink.STRONG), _rule(width - 1 - cell_len(title))
 
     footer = _inset(picture.footer, width)
@@ -205,8 +206,15 @@ def _with_edges(picture: Picture, width: int, height: int) -> list[Line]:
     return [top, *padded(picture.lines[: max(0, height)], height), bottom]
 
 
+def _whole_parts(title: str, width: int) -> str:
+    """A narrow pane drops the last parts of "Cost surface · close-up", rather than cut a word."""
+    while " · " in title and cell_len(title) > width - _AROUND_AN_INSET:
+        title = title.rpartition(" · ")[0]
+    return title
+
+
 def _inset(text: str, width: int) -> str:
-    return f" {shortened(text, width - 4)} " if text else ""
+    return f" {shortened(text, width - _AROUND_AN_INSET)} " if text else ""
 
 
 def _rule(length: int) -> tuple[str, Ink]:

@@ -119,7 +119,7 @@ def _for_a_stage(player: Player, guide: Guide) -> list[Hint]:
     hints = [_hint(0, _what_enter_does(guide), do("answering.go_on"))]
     if player.mode is Mode.LINE:
         hints = [*_for_moving_the_line(player), *hints]
-    elif not guide.is_open or guide.stage.task is Task.PREDICT:
+    elif guide.stage.task is Task.PREDICT or (guide.stage.plays and not guide.is_open):
         if not player.session.ending:
             hints.append(_play_or_pause(2, player))
         hints.append(_hint(3, "step", do("step_back"), do("player.step")))

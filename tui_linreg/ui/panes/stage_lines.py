@@ -68,6 +68,8 @@ def _asking(guide: Guide, player: Player, width: int) -> list[Line]:
         lines += _choices(stage, width)
     else:
         lines += padded(_wrapped(width, *_reply_so_far(guide, player)), 1)
+    if guide.objection:
+        lines += _wrapped(width, (guide.objection, Ink.WARN))
     if guide.may_give_up:
         lines += _wrapped(width, (f"Have a go first, or press {_ENTER} again to see.", Ink.WARN))
     return lines
