@@ -158,3 +158,12 @@ def test_other_points_and_random_numbers_prove_nothing(seed):
     x, y = noisy_line(seed)
     assert judged(looped(right), x, y).verdict == "unknown"
     assert judged(np.random.default_rng(seed).normal(size=(seed + 2, 2)), x, y).verdict == "unknown"
+
+
+def test_a_fault_that_fits_only_the_right_opening_is_not_named():
+    """While every error is negative, abs() only flips the sign, and so looks like the textbook."""
+    lines = literal_descent(X, Y, 60, lr=1e-4)
+    later = literal_descent(X, Y, 20, lr=5e-5, start=lines[-1])
+    assert judged([*lines, *later[1:]]).verdict == "right"
+    slipped = judged([*lines, (lines[-1][0], 50.0)])
+    assert (slipped.verdict, slipped.faults, slipped.first_wrong_step) == ("wrong", [], 61)

@@ -126,6 +126,7 @@ def _decided(attempt: JudgedRows) -> RowByRow:
         words = judgement.message.replace("but it ran with", "but it seems to run with")
         return RowByRow(checked.doubted(words), is_final=False)
     doubt = left_over(attempt.evidence, attempt.candidate.seen, attempt.numbering)
+    doubt = doubt or _unlike_the_options(attempt)
     if judgement.verdict == RIGHT and doubt:
         return RowByRow(checked.doubted(f"the steps are right, but {doubt}"), is_final=False)
     if judgement.verdict == RIGHT:
@@ -135,6 +136,19 @@ def _decided(attempt: JudgedRows) -> RowByRow:
     # A run on scaled x that prints its line in the data's units has two rates, in effect.
     has_a_sure_cause = judgement.faults not in ([], ["one-factor"])
     return RowByRow(checked, is_final=has_a_sure_cause and not is_about_its_end)
+
+
+def _unlike_the_options(attempt: JudgedRows) -> str:
+    """Rows allow any batches and any decay of α. Only a replay shows a schedule to be ours."""
+    given = attempt.evidence.plan.given
+    fit = attempt.steps.fit
+    count = attempt.evidence.data.count
+    uses_all_points = fit and not (fit.batching or fit.rule.needs_all_points)
+    if uses_all_points and (given.get("batch_size") or count) < count:
+        return f"each uses all the points, and not a batch of {given['batch_size']:,}."
+    if "schedule" in given and given["schedule"].decays:
+        return "its α does not follow the given schedule."
+    return ""
 
 
 def _candidates(data: Dataset, plan: Plan, readings: list[Sightings]) -> list[Candidate]:

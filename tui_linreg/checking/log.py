@@ -16,23 +16,21 @@ MAX_BYTES = 20_000_000
 _WIDEST_ROW = 8  # of a list that is given to check()
 
 # None of these holds a slope, an intercept or a cost, except for a progress bar, whose costs belong
-# to whichever steps it happened to be redrawn at.
-_CLUTTER = re.compile(
-    r"""
-    \x1b\[[0-9;?]*[A-Za-z]                                   # a colour
-    | \d{1,3}%\|[^|\n]{0,300}\|[^\[\n]{0,40}\[[^\]\n]{0,300}\]  # a tqdm bar
-    | \b\d+it\ \[\d[^\]\n]{0,300}\]                          # one with no total
-    | \b\d+/\d+\ (?:\[[=>.]+\]|━+)                           # a Keras bar
-    | ^[ ]*\[\d+,?\d*\][ ](?=[-"\d ]|(?i:nan|inf)\b)         # R's row number
-    | \b\d{4}-\d\d-\d\d[T ]? | \b\d\d?:\d\d:\d\d(?:[.,]\d+)?Z?  # a date or a time
-    | (?<![\d.])\d+(?:\.\d+)?[ ]?(?:[mµun]?s|sec(?:ond)?s?)\b(?![ ]?[=:])(?:/\w+)?  # a duration
-    | \b(?:np\.float\d\d|tensor|array|matrix)(?=\()
-    | ,\ (?:dtype=[\w.]+|grad_fn=<\w+>|requires_grad=True|device='[\w:]+')
-    | \bdtype:\ \w+ | (?<=[:=]\ )0\ {3,4}(?=[-\d])           # around a pandas Series of one value
-    | ^\S{0,300}:\d+:\ \w*Warning:.*(?:\n\ \ \S.*)?
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
+# to whichever steps it happened to be redrawn at. Each is sought only in a log that has its key.
+_CLUTTER = [
+    ("\x1b", r"\x1b\[[0-9;?]*[A-Za-z]"),  # a colour
+    ("%|", r"\d{1,3}%\|[^|\n]{0,300}\|[^\[\n]{0,40}\[[^\]\n]{0,300}\]"),  # a tqdm bar
+    ("it [", r"\b\d+it \[\d[^\]\n]{0,300}\]"),  # one with no total
+    ("/", r"\b\d+/\d+ (?:\[[=>.]+\]|━+)"),  # a Keras bar
+    ("[", r'(?m)^ *\[\d+,?\d*\] (?=[-"\d ]|(?i:nan|inf)\b)'),  # R's row number
+    ("-", r"\b\d{4}-\d\d-\d\d[T ]?"),  # a date
+    (":", r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?Z?"),  # a time of day
+    ("s", r"(?<![\d.])\d+(?:\.\d+)? ?(?:[mµun]?s|sec(?:ond)?s?)\b(?! ?[=:])(?:/\w+)?"),  # 0.3 ms
+    ("(", r"\b(?:np\.float\d\d|tensor|array|matrix)(?=\()"),
+    ("=", r", (?:dtype=[\w.]+|grad_fn=<\w+>|requires_grad=True|device='[\w:]+')"),
+    ("dtype: ", r"\bdtype: \w+|(?<=[:=] )0 {3,4}(?=[-\d])"),  # around a pandas Series of one value
+    ("Warning:", r"(?m)^\S{0,300}:\d+: \w*Warning:.*(?:\n  \S.*)?"),
+]
 _TRACEBACK = re.compile(
     r"Traceback \(most recent call last\):.*\n(?:[ \t].*\n|\n)*(?P<python>.*)"
     r"|^Exception in thread \"\w+\" (?P<java>.*)(?:\n\s+at .*)*"
@@ -43,7 +41,7 @@ _TRACEBACK = re.compile(
 _FACTOR = re.compile(r"\s*(1\.0+e[-+]\d+) \*\s*")  # Octave and MATLAB print a matrix's above it
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
 _COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
-_FORTRAN_POWER = re.compile(r"(?<=\d)D(?=[-+]\d\d)")
+_FORTRAN_POWER = re.compile(r"D(?<=\dD)(?=[-+]\d\d)")
 _NEW_CELL = "\f"
 
 
@@ -85,7 +83,10 @@ def read_log(text: str) -> Log:
         raise InputError(f"the log is over the limit of {MAX_BYTES:,} bytes.")
     text = _outputs_of_a_notebook(text) or text
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("∞", "inf")
-    text = _FORTRAN_POWER.sub("e", _CLUTTER.sub("", text))
+    for key, pattern in _CLUTTER:
+        if key in text:
+            text = re.sub(pattern, "", text)
+    text = _FORTRAN_POWER.sub("e", text)
     errors = [found[found.lastindex or 0] for found in _TRACEBACK.finditer(text)]
     text = _with_plain_commas(_TRACEBACK.sub("", text))
     return Log(text, _lines_of(text), printable(errors[-1]) if errors else "")

@@ -58,7 +58,7 @@ def _decided(evidence: Evidence, may_accuse_unnamed: bool = True) -> Steps | Non
         plain.append(fit)
     if plain[0].is_whole and plain[0].low > 0:  # right as far as it shows, which is not far
         return None
-    if steps := _with_a_cause(evidence):
+    if steps := _with_a_cause(evidence, max(fit.holds_for for fit in plain)):
         return steps
     for fit in other_fits(evidence):
         if is_proved(fit):
@@ -71,7 +71,7 @@ def _decided(evidence: Evidence, may_accuse_unnamed: bool = True) -> Steps | Non
     return accused(loosely, [accusation]) if accusation else None
 
 
-def _with_a_cause(evidence: Evidence) -> Steps | None:
+def _with_a_cause(evidence: Evidence, right_for: int) -> Steps | None:
     if accusation := wrong_steps.by_standing_still(evidence):
         return accused(evidence, [accusation])
     for batching in batchings_of(evidence):
@@ -80,7 +80,7 @@ def _with_a_cause(evidence: Evidence) -> Steps | None:
             return Steps(Finding(UNKNOWN, found))
         if found:
             return accused(evidence, [found])
-    accusations = wrong_steps.by_a_known_fault(evidence)
+    accusations = wrong_steps.by_a_known_fault(evidence, right_for)
     if accusations and not _is_momentum(evidence, accusations):
         return accused(evidence, accusations)
     return None

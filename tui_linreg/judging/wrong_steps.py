@@ -46,15 +46,28 @@ def reproducing_faults(evidence: Evidence, digits: float = DIGITS_TO_ACCUSE) -> 
     return found
 
 
-def by_a_known_fault(evidence: Evidence) -> list[Accusation]:
-    """Every cause that reproduces the rows. It can be named only if there is just one."""
+def by_a_known_fault(evidence: Evidence, right_for: int) -> list[Accusation]:
+    """Every cause that reproduces the rows. It can be named only if there is just one.
+
+    `right_for` is the number of updates that are the textbook's. A fault may match those by
+    chance, as abs() does while all the errors have one sign, so it must give the next ones too.
+    """
     accusations = []
+    rows = evidence.sound_rows.first(right_for + 4)
     for fit in reproducing_faults(evidence):
+        if fit.updates < rows.updates and not _reproduces(evidence, fit, rows):
+            continue
         rate = rate_of(evidence, fit)
         accusations.append(Accusation(fit.rule.fault, rate, fit.batching))
         if fit.high < 0 and fit.rule.is_linear:
             accusations[-1] = accusations[-1]._replace(words={"also": faults.SIGN.name})
     return accusations
+
+
+def _reproduces(evidence: Evidence, fit: Fit, rows: Rows) -> bool:
+    if not fit.rule.is_linear and rows.updates * evidence.data.count > 3 * _MOST_ERRORS_WORKED:
+        return False
+    return RuleCheck(evidence, rows, fit.rule, fit.batching).steady().is_whole
 
 
 def by_each_parameter(evidence: Evidence, batching: Batching | None) -> Accusation | str | None:
