@@ -115,12 +115,16 @@ def gradient():
     before, after = FIVE.costs(path)[:2]
     total = FIVE.errors(0, 3) @ FIVE.x
     update = [0, 0.1, slope]
+    x, error = FIVE.x[-1], FIVE.errors(0, 3)[-1]
+    square, nudged = error**2, FIVE.errors(0.01, 3)[-1] ** 2
+    change = nudged - square
     shrink = all(np.diff(path[:, 0], 2) < 0)
     return [
         ([3, 0, before, FIVE.m], FIVE.m),
         ([slope, 0], "Grow" if slope < 0 else "Shrink"),
         ([*update, 0.1, slope, 0, *update, before, after], path[1, 0]),
-        ([slope, 2, -2, total, -2, 5, total, -2 / 5 * total], None),
+        ([slope, x, error, 0.01, 0.01 * x, square, nudged, change, 0.01, change / 0.01], None),
+        ([-2, error, x, -2, total, -2, 5, total, -2 / 5 * total], None),
         ([0.1, FIVE.gradient(FIVE.m, 3)[0]], holds(shrink, "Get shorter")),
     ]
 

@@ -23,7 +23,7 @@ LESSONS = {name: load_lesson(path) for name, path in bundled_lessons().items()}
 SEEN = {
     ("cost", 6): r"= 0\.80",
     ("gradient", 2): r"= -4\.8",
-    ("gradient", 4): r"−2/5 × 30 = −12",
+    ("gradient", 5): r"−2/5 × 30 = −12",
     ("bowl", 1): r"= −18 .* = −10",
     ("bowl", 2): r"= −9 .* = −5",
     ("healthy", 2): r"converged +step +374 ",
