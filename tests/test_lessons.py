@@ -111,6 +111,11 @@ def test_a_saved_race_replays(tmp_path, options):
     assert [*map(path_of, reopened(session, tmp_path).runs)] == [*map(path_of, session.runs)]
 
 
+def test_a_race_that_was_saved_without_its_rates_runs_as_it_did(cli):
+    runs = json.loads(cli("--json --lesson", STORED / "lesson-2-methods.toml")[1])
+    assert [(run["lr"], run["iterations"]) for run in runs] == [(0.0243, 2255), (148, 440)]
+
+
 def test_a_lesson_and_a_history_of_release_0_1_open_unchanged(cli):
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
     status, out, _ = cli("--json --lesson lesson-1.toml")

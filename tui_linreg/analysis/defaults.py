@@ -8,7 +8,7 @@ from ..engine.recipe import Recipe
 from ..formatting import brief, rounded
 from ..progress import Work, each_in_turn
 from .forecast import forecast
-from .rates import recommended_in, recommended_rate, sweep_of
+from .rates import fastest_in, recommended_in, recommended_rate, sweep_of
 
 FORECAST_MARGIN = 0.95  # of the step limit
 ROUND_BOWL_RATE = 0.1  # suits any standardized MSE, and is slow enough to watch
@@ -30,7 +30,7 @@ class Tuned(NamedTuple):
 
 
 def choose(
-    data: Dataset, recipes: list[Recipe], standardize: bool | None
+    data: Dataset, recipes: list[Recipe], standardize: bool | None, at_fastest: bool = False
 ) -> Work[tuple[list[Recipe], Reasons]]:
     """Give each recipe an α. All get the same scaling, so that a race is fair."""
     first = Phase.opening(data, recipes[0])
@@ -41,16 +41,16 @@ def choose(
         recipe, why_rate = _usual_rate(Phase.opening(data, recipes[0]))
         return [recipe], Reasons(why_standardized, why_rate)
 
-    tuned = yield from each_in_turn([_tuned(data, recipe) for recipe in recipes])
+    tuned = yield from each_in_turn([_tuned(data, recipe, at_fastest) for recipe in recipes])
     may_standardize = standardize is None and not why_standardized
     if may_standardize and not all(one.gets_near for one in tuned):
         why_standardized = "on raw x, no α would get near the minimum in time"
         recipes = [recipe.but(standardize=True) for recipe in recipes]
-        tuned = yield from each_in_turn([_tuned(data, recipe) for recipe in recipes])
+        tuned = yield from each_in_turn([_tuned(data, recipe, at_fastest) for recipe in recipes])
     if len(recipes) == 1:
         why_rate = "it is the recommended α for this method"
     else:
-        why_rate = "each has its recommended α"
+        why_rate = f"each has its {'fastest' if at_fastest else 'recommended'} α"
     return [one.recipe for one in tuned], Reasons(why_standardized, why_rate)
 
 
@@ -114,10 +114,10 @@ def _bold(phase: Phase) -> Recipe:
     return phase.recipe.but(lr=rounded(BOLD_RATE / phase.problem.bowl.weight, 2))
 
 
-def _tuned(data: Dataset, recipe: Recipe) -> Work[Tuned]:
+def _tuned(data: Dataset, recipe: Recipe, at_fastest: bool) -> Work[Tuned]:
     phase = Phase.opening(data, recipe)
     sweep = yield from sweep_of(phase).run(until_one_arrives=True)
-    place = recommended_in(sweep)
+    place = fastest_in(sweep) if at_fastest else recommended_in(sweep)
     is_close = sweep.excess[place] <= NEAR_ENOUGH * phase.problem.unit_cost
     gets_near = bool(sweep.arrived.any() or is_close)
     return Tuned(recipe.but(lr=float(sweep.rates[place])), gets_near)

@@ -32,10 +32,15 @@ def recommended_rate(phase: Phase) -> Work[float]:
 
 
 def recommended_in(sweep: Trial) -> int:
-    """Its place in a sweep: the α that arrives first or else, allowing for noise, ends lowest."""
+    """Its place in a sweep."""
     if sweep.phase.is_plain:
         distances = np.abs(sweep.rates - recommended_plain_rate(sweep.phase))
         return int(distances.argmin())
+    return fastest_in(sweep)
+
+
+def fastest_in(sweep: Trial) -> int:
+    """The place of the α that arrives first or else, allowing for noise, ends lowest."""
     if sweep.arrived.any():
         return int(np.where(sweep.arrived, sweep.steps, inf).argmin())
     has_failed = sweep.diverged | np.isnan(sweep.level)

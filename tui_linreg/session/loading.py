@@ -72,8 +72,10 @@ class Request:
                 settings = for_other_points(settings)
             is_altered = source is not None or _alters(options, setup)
         source = Source(str(points)) if isinstance(points, Path) else points
+        # Release 0.2 saved a race of methods without its rates, so choose them as it did.
+        at_fastest = lesson is not None and not lesson.is_staged
         return cls(
-            Plan.of(settings),
+            replace(Plan.of(settings), at_fastest=at_fastest),
             source,
             Selection(**reading),
             lesson,

@@ -25,6 +25,7 @@ class Plan:
 
     given: Mapping[str, Any] = field(default_factory=dict)
     varied: str = ""  # the setting in which the runs of a race differ
+    at_fastest: bool = False  # with no α given, each racer takes its fastest, not the recommended
 
     @classmethod
     def of(cls, options: Mapping[str, Any], as_keywords: bool = False) -> "Plan":
@@ -59,7 +60,8 @@ class Plan:
         """The recipes for this data, and the reasons for whatever we chose."""
         if "lr" in self.given or "recording" in self.given:
             return self.recipes, Reasons()
-        return (yield from choose(data, self.recipes, self.given.get("standardize")))
+        standardize = self.given.get("standardize")
+        return (yield from choose(data, self.recipes, standardize, self.at_fastest))
 
     def additions_for(self, recipe: Recipe) -> dict[str, Any]:
         """All the settings that must be added to this plan to get exactly that run."""
