@@ -1,18 +1,27 @@
 import gc
 import os
 import sys
+from types import ModuleType
 
 
 def run() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from its threads
     # A notebook sets this for its children, and Matplotlib will not load without that backend.
     os.environ.pop("MPLBACKEND", None)
+    skip_plotexts_manual()
     gc.disable()  # imports make many objects and no garbage
     from .cli.main import main
 
     gc.freeze()  # spares the collector a walk through them, not least at exit
     gc.enable()
     return main()
+
+
+def skip_plotexts_manual() -> None:
+    """plotext typesets its own manual as it is imported, which would be a sixth of our launch."""
+    manual = ModuleType("plotext._doc.doc")
+    vars(manual)["docs"] = None
+    sys.modules[manual.__name__] = manual
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """plotext draws the marks of the fit and the cost, and is given nothing that would abort it."""
 
+import subprocess
+import sys
+
 import numpy as np
 import plotext
 import pytest
@@ -144,3 +147,13 @@ def test_plotext_is_spared_what_it_has_drawn_and_what_it_cannot_draw_in_time(on_
     corners.clear()
     assert grid.line(x, np.arange(400) % 2, 8000)[30].all()
     assert corners == []
+
+
+def test_the_command_draws_with_plotext_and_never_typesets_its_manual():
+    script = (
+        "import sys; from tui_linreg.__main__ import run; sys.argv[1:] = ['--plot']; run();"
+        "print([name for name in sys.modules if name.startswith('plotext._doc')])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stdout.splitlines()[-1] == b"['plotext._doc.doc']"
+    assert b"Cost vs. Iteration" in done.stdout

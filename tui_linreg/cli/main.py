@@ -11,11 +11,11 @@ from contextlib import suppress
 from ..errors import InputError
 from ..output.saving import leave_at_once
 from ..progress import BY_SIGNAL
+from ..session.course import Course
 from ..session.loading import Request
 from .console import BAD_INPUT, SUCCESS, complain, has_screen, tolerate_any_encoding
 from .headless import run_course, run_headless
 from .inputs import course_of, request_of
-from .on_screen import run_on_screen
 from .options import completion_script, parse_options
 from .outputs import Outputs
 
@@ -56,7 +56,7 @@ def _run(options: Namespace) -> int:
         return _run_programs(request, options, outputs)
     if _is_headless(options):
         return run_headless(request, outputs)
-    return run_on_screen(request, course, options.paused, outputs)
+    return _on_screen(request, course, options.paused, outputs)
 
 
 def _run_programs(request: Request, options: Namespace, outputs: Outputs) -> int:
@@ -69,7 +69,7 @@ def _run_programs(request: Request, options: Namespace, outputs: Outputs) -> int
         return mark_programs(request, options, outputs)
     if _is_headless(options):
         return run_program(request, options, outputs)
-    return run_on_screen(to_watch(request, options, outputs), None, options.paused, outputs)
+    return _on_screen(to_watch(request, options, outputs), None, options.paused, outputs)
 
 
 def _check(options: Namespace, outputs: Outputs) -> int:
@@ -85,7 +85,13 @@ def _check(options: Namespace, outputs: Outputs) -> int:
     (log,) = options.check
     if _is_headless(options):
         return check_one(request, log, outputs)
-    return run_on_screen(with_log(request, log, outputs), course, options.paused, outputs)
+    return _on_screen(with_log(request, log, outputs), course, options.paused, outputs)
+
+
+def _on_screen(request: Request, course: Course | None, paused: bool, outputs: Outputs) -> int:
+    from .on_screen import run_on_screen  # a headless run never pays for the app
+
+    return run_on_screen(request, course, paused, outputs)
 
 
 def _is_headless(options: Namespace) -> bool:

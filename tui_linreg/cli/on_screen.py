@@ -9,13 +9,12 @@ from ..session.course import Course
 from ..session.loading import Request
 from ..session.program import NO_DESCENT
 from ..session.session import Session
+from ..ui.launch import launch
 from .console import BAD_INPUT, SUCCESS, complain
 from .outputs import Outputs
 
 
 def run_on_screen(request: Request, course: Course | None, paused: bool, outputs: Outputs) -> int:
-    from ..ui.launch import launch  # a headless run never pays for Textual
-
     after = launch(request, course, paused, wants_history=outputs.history is not None)
     if after.session:
         print(_report_on(after.session))

@@ -60,6 +60,8 @@ def names_a_mean(label: str) -> bool:
 
 def plainly_names_a_summary(label: str) -> bool:
     """As "Mean" and "Total sales" do, and "Mean Girls" does not."""
+    if not label:
+        return False
     the_word_alone = rf"(?i)\W*(?:{_ANY_WORD})\W*(?:\(.*\))?"
     return "tota" in label.lower() or re.fullmatch(the_word_alone, label) is not None
 

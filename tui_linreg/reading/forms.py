@@ -37,13 +37,13 @@ _WRITTEN = {
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH = {name[:size]: n for n, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
 _PART = r"([a-z]{3,9}|9{1,4})(?:st|nd|rd|th)?"
+# These three are slow to compile, so that waits for a cell that is not a number.
 _TIME = r"(9{1,4}):(99?(?:\.9+)?)(?::(99?(?:\.9+)?))? ?([ap]m)?"
-_CLOCK = re.compile(_TIME)
-_DATE = re.compile(
+_DATE = (
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}([-/., ']{{1,2}}){_PART}"
     rf"(?:[-/., ]{{1,2}}{_PART})?(?:(?:t|,? +){_TIME} ?(?:z|utc|gmt)?(?:([-+]99):?(99)?)?)?"
 )
-_QUARTER = re.compile(r"(9999)?[-/ ]?q(9)(?(1)|[-/ ]?(9999))")
+_QUARTER = r"(9999)?[-/ ]?q(9)(?(1)|[-/ ]?(9999))"
 _MISSING = re.compile(
     r"(?i:n/?a|n\.a\.|nan|null|none|nil|missing|[-+]?inf(?:inity)?|#[A-Z/9]+[!?]?)|[-—*?. ]*"
 )
@@ -156,12 +156,12 @@ def _decimal_places(digits: str, has_power: bool) -> dict[str, int]:
 
 
 def _moment(shape: str, start: int, end: int) -> Form:
-    if clock := _CLOCK.fullmatch(shape, start, end):
+    if clock := re.compile(_TIME).fullmatch(shape, start, end):
         return _time(clock)
-    if quarter := _QUARTER.fullmatch(shape, start, end):
+    if quarter := re.compile(_QUARTER).fullmatch(shape, start, end):
         year = quarter.span(1 if quarter[1] else 3)
         return Form(Kind.DATE, (year, quarter.span(2), *[_NOTHING] * 6), orders={"": "yq"})
-    if date := _DATE.fullmatch(shape, start, end):
+    if date := re.compile(_DATE).fullmatch(shape, start, end):
         return _date(date)
     return WORD
 

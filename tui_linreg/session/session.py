@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..analysis.advice import Advice
 from ..analysis.defaults import standardized
@@ -27,8 +27,10 @@ from .curves import Trace
 from .foresight import Foresight, Thought
 from .plan import RECORDING_SETTINGS, Plan, options_for
 from .prediction import x_values
-from .program import ShownProgram
 from .race import Race
+
+if TYPE_CHECKING:
+    from .program import ShownProgram
 
 TRACES_KEPT = 3
 _LEAVE_ALPHA_ALONE = {"tol", "stop", "edits", "start"}  # changing these keeps our reason for α
