@@ -16,8 +16,9 @@ from ..judging.replaying.sightings import Sightings
 from ..judging.verdict import Judgement
 from ..output.working import working
 from ..session.plan import Plan
+from .beside import unexplained
 from .checked import Checked
-from .clues import unexplained, with_clues
+from .clues import with_clues
 from .consecutive import check_row_by_row
 from .log import Log, read_log
 from .readings import readings_of
@@ -156,7 +157,7 @@ def _worked(checked: Checked, plan: Plan) -> list[str]:
     reference = checked.judgement.reference
     if not (step and reference and checked.version and checked.every == 1):
         return []
-    before = step - 1 - checked.first_step
+    before = checked.our_step(step - 1)
     if not 0 <= before <= _MOST_STEPS_WORKED or not _shows(checked, step - 1):
         return []
     run = Run(checked.version.data, reference.but(steps=before + 1))

@@ -22,6 +22,10 @@ class Checked(NamedTuple):
     printed_in: Units = Units()
     error: str = ""  # the kind that stopped the program, such as NameError
 
+    def our_step(self, step: Any) -> Any:
+        """The reference's step, for one of the log's or for an array of them."""
+        return (step - self.first_step) * self.every
+
     def doubted(self, message: str) -> "Checked":
         unknown = replace(
             self.judgement,

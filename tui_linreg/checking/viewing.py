@@ -7,13 +7,14 @@ import numpy as np
 from ..engine.dataset import Dataset
 from ..engine.recipe import Recipe
 from ..judging.evidence import Units
-from ..judging.finding import RIGHT, WRONG
+from ..judging.finding import RIGHT, UNKNOWN, WRONG
 from ..session.comparison import Comparison, Printed
 from ..session.curves import Curve
 from ..session.display import DISPLAY_SETTINGS
 from ..session.plan import Plan
 from ..session.session import Session
 from .checked import Checked
+from .clues import TRY_RUN
 
 _MOST_DRAWN = 400
 _COST = 2  # its place in a printed row, after m and b
@@ -28,11 +29,13 @@ def session_for(data: Dataset, plan: Plan, checked: Checked, name: str, report: 
     text = judgement.message
     if wrong is not None:
         text += f" Step {wrong:,} is the first that differs."
-        wrong = _our_step(checked, wrong)
+        wrong = checked.our_step(wrong)
         is_of_the_cost = judgement.parts["steps"] != WRONG
         session.select(wrong if is_of_the_cost else max(0, wrong - 1))
     elif printed and judgement.parts["steps"] != RIGHT:
         session.select(max(0, min(printed) - 1))
+    if judgement.verdict == UNKNOWN and not checked.error:
+        text += f" {TRY_RUN}"
     if checked.first_step:
         text += f" Its step {checked.first_step:,} is step 0 here."
     curve = _their_curve(checked, printed)
@@ -46,7 +49,7 @@ def _our_run(data: Dataset, plan: Plan, checked: Checked, last_printed: int) -> 
     version = checked.version
     if reference is None or version is None:
         return Session(data, plan)
-    wanted = _our_step(checked, plan.given.get("steps", 0))
+    wanted = checked.our_step(plan.given.get("steps", 0))
     recipe = reference.but(steps=max(reference.steps or 1, last_printed, wanted))
     shown = {name: value for name, value in plan.given.items() if name in DISPLAY_SETTINGS}
     plan = Plan({"lr": recipe.lr} | recipe.differences(Recipe()) | shown)
@@ -56,10 +59,6 @@ def _our_run(data: Dataset, plan: Plan, checked: Checked, last_printed: int) -> 
     session = Session(data, plan)
     session.finish()
     return session
-
-
-def _our_step(checked: Checked, step: int) -> int:
-    return (step - checked.first_step) * checked.every
 
 
 def _printed(checked: Checked) -> Printed:
@@ -76,7 +75,7 @@ def _printed(checked: Checked) -> Printed:
             steps = steps - 1
         for step, value in zip(steps.tolist(), series.values.tolist(), strict=True):
             if step >= checked.first_step:
-                rows.setdefault(_our_step(checked, step), [None] * 3)[place] = value
+                rows.setdefault(checked.our_step(step), [None] * 3)[place] = value
     return {step: tuple(row) for step, row in rows.items()}
 
 
@@ -102,7 +101,7 @@ def _their_curve(checked: Checked, printed: Printed) -> Curve | None:
         return None
     if evidence and not lines:
         rows = evidence.rows
-        steps = [_our_step(checked, step) for step in rows.steps.tolist()]
+        steps = [checked.our_step(step) for step in rows.steps.tolist()]
         lines = dict(zip(steps, map(tuple, rows.lines.tolist()), strict=True))
     if not lines:
         return None

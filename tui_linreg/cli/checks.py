@@ -8,10 +8,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..checking import MAX_BYTES, Checked, examine_log, require_one_run
+from ..checking.clues import TRY_RUN
 from ..checking.viewing import session_for
 from ..engine.dataset import Dataset
 from ..errors import InputError
 from ..formatting import printable
+from ..judging.finding import UNKNOWN
 from ..judging.verdict import Judgement
 from ..output.command import command_for
 from ..progress import Progress, progress_line, unwatched
@@ -80,7 +82,9 @@ def mark_logs(request: Request, options: Namespace, outputs: Outputs) -> int:
 
     def judge(name: str, progress: Progress) -> Judged:
         result = _checked(request, data, _read_log(name, outputs))
-        return Judged(result.verdict, result.as_json(), error=result.checked.error)
+        error = result.checked.error
+        remark = TRY_RUN if result.verdict.verdict == UNKNOWN and not error else ""
+        return Judged(result.verdict, result.as_json(), remark, error)
 
     def unjudged(judgement: Judgement) -> Judged:
         return Judged(judgement, judgement.to_dict() | {"command": None})

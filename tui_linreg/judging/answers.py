@@ -42,6 +42,14 @@ def unscaling_formula(units: Units, names: dict[str, str]) -> str:
     return f"slope = {slope} and intercept = {height} − slope × {brief(units.x_centre)}"
 
 
+def in_the_datas_units(units: Units, line: Pair, names: dict[str, str]) -> str:
+    slope, intercept = units.unscaled(*line)
+    return (
+        f"In the data's own units it has slope {brief(slope)} and intercept {brief(intercept)}, "
+        f"from {unscaling_formula(units, names)}."
+    )
+
+
 def _finding(evidence: Evidence, answer: Answer) -> Finding:
     count = len([number for number in answer[:2] if number])
     last = evidence.rows.line(-1)

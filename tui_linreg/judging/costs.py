@@ -238,6 +238,14 @@ def right_costs(
         yield Formula("mean absolute error", np.abs(errors).mean(axis=1) * y_unit)
 
 
+def nearest_cost(data: Dataset, lines: Floats, first: float, name: str = "") -> Floats:
+    """The cost of each line: by the formula of that name, or else the one that begins nearest."""
+    m, b = lines.T
+    formulas = list(right_costs(data, m, b, None, most_errors=0))
+    formulas = [one for one in formulas if one.name == name] or formulas
+    return min(formulas, key=lambda one: abs(np.log(one.values[:1] / abs(first))).sum()).values
+
+
 def _batch_costs(evidence: Evidence, batching: Batching, rows: Indices) -> Iterator[Formula]:
     """Of one batch, or run up over an epoch. Programs divide those by all sorts of counts."""
     count = evidence.sound_rows.updates

@@ -8,7 +8,7 @@ from ..engine.phase import Phase
 from ..engine.recipe import COSTS, Recipe
 from ..formatting import brief
 from . import faults
-from .answers import judge_answers, unscaling_formula
+from .answers import in_the_datas_units, judge_answers
 from .costs import judge_costs
 from .evidence import FLOAT32, Evidence
 from .finding import RIGHT, UNKNOWN, WRONG, Finding
@@ -58,9 +58,9 @@ def _verdict(evidence: Evidence, steps: Steps, parts: dict[str, Finding]) -> Jud
     if evidence.units:
         slope, intercept = evidence.units.unscaled(slope, intercept)
         if np.isfinite(slope + intercept):
-            formula = unscaling_formula(evidence.units, evidence.names)
-            line = f"slope {brief(slope)} and intercept {brief(intercept)}"
-            details.append(f"In the data's own units it has {line}, from {formula}.")
+            details.append(
+                in_the_datas_units(evidence.units, evidence.rows.line(-1), evidence.names)
+            )
 
     return Judgement(
         verdict=deciding.outcome,

@@ -11,7 +11,7 @@ from ...engine.dataset import Dataset, Indices
 from ...engine.phase import Phase
 from ...engine.recipe import COSTS, Recipe
 from ...formatting import apart
-from ..costs import right_costs
+from ..costs import nearest_cost
 from ..evidence import FLOAT64, Batching, Evidence, Rows, Units
 from ..finding import RIGHT, UNKNOWN, WRONG, Finding
 from ..fitting import Fit
@@ -100,11 +100,7 @@ def _first_different_cost(
     trial: Hypothesis, cost_name: str, steps: Indices, lines: Floats
 ) -> Difference | None:
     costs = trial.seen.lead
-    m, b = lines.T
-    formulas = list(right_costs(trial.version.data, m, b, None, most_errors=0))
-    named = [one for one in formulas if one.name == cost_name]
-    nearest = min(formulas, key=lambda one: abs(np.log(one.values[0] / abs(costs.values[0]))))
-    expected = (named[0] if named else nearest).values
+    expected = nearest_cost(trial.version.data, lines, costs.values[0], cost_name)
     is_right = np.abs(costs.values - expected) <= costs.slack + 1e-5 * np.abs(expected)
     if is_right.all():
         return None
