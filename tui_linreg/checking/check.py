@@ -19,7 +19,7 @@ from ..session.plan import Plan
 from .beside import unexplained
 from .checked import Checked
 from .clues import with_clues
-from .consecutive import check_row_by_row
+from .consecutive import RowByRow, check_row_by_row
 from .log import Log, read_log
 from .readings import readings_of
 from .replayed import check_by_replay
@@ -60,26 +60,36 @@ def examine_log(data: Dataset, text: str, plan: Plan) -> Checked:
 def _one_run(
     data: Dataset, plan: Plan, readings: list[Sightings], efforts: tuple[Effort, Effort]
 ) -> Checked:
-    """Without step numbers, rows may be any distance apart, and a replay finds that out first."""
+    """Row by row if it shows every step, and by replay if it does not or a doubt is left."""
     if not readings:
         return unexplained(data, plan, readings)
-    by_rows = None
-    if readings[0].is_numbered:
-        by_rows = check_row_by_row(data, plan, readings, efforts[0])
-        if by_rows and by_rows.is_final:
-            return by_rows.checked
-    replayed = check_by_replay(data, plan, readings, efforts[1])
-    slips = by_rows and by_rows.checked.judgement.wrong_parameters
-    if replayed and replayed.judgement.verdict == WRONG:
+    effort_of_rows, effort_of_replay = efforts
+    is_numbered = readings[0].is_numbered
+
+    by_rows = check_row_by_row(data, plan, readings, effort_of_rows) if is_numbered else None
+    if by_rows and by_rows.is_final:
+        return by_rows.checked
+    replayed = check_by_replay(data, plan, readings, effort_of_replay)
+    if replayed and _settles_it(replayed, by_rows):
         return replayed
-    if replayed and replayed.judgement and (replayed.printed_in != Units() or not slips):
+    if not is_numbered:  # its rows might have been any distance apart, so the replay came first
+        by_rows = check_row_by_row(data, plan, readings, effort_of_rows)
+
+    if by_rows is None:
+        return replayed or unexplained(data, plan, readings)
+    rows_say_little = by_rows.checked.judgement.parts["steps"] == UNKNOWN
+    if replayed and (rows_say_little or replayed.judgement.cannot_rule_out):
         return replayed
-    if not readings[0].is_numbered:
-        by_rows = check_row_by_row(data, plan, readings, efforts[0])
-    if by_rows and by_rows.checked.judgement.parts["steps"] != UNKNOWN:
-        has_a_rival = replayed and replayed.judgement.cannot_rule_out
-        return replayed if replayed and has_a_rival else by_rows.checked
-    return replayed or (by_rows.checked if by_rows else unexplained(data, plan, readings))
+    return by_rows.checked
+
+
+def _settles_it(replayed: Checked, by_rows: RowByRow | None) -> bool:
+    """A replay allows for more rounding than rows do, so it cannot excuse a slip that they show."""
+    if replayed.judgement.verdict != RIGHT:
+        return replayed.judgement.verdict == WRONG
+    rows_show_a_slip = by_rows and by_rows.checked.judgement.wrong_parameters
+    were_other_rows = replayed.printed_in != Units()  # it unscales its line before printing it
+    return were_other_rows or not rows_show_a_slip
 
 
 def _several_runs(

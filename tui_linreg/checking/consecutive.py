@@ -180,7 +180,7 @@ def _shows_every_step(seen: Sightings) -> bool:
 
 def _unsteadiness(seen: Sightings, data: Dataset) -> float:
     """Near zero if the cost is that of its line on these points, or a move follows its gradient."""
-    lines = _lines(seen)[0][:_ROWS_GLANCED_AT]
+    lines = seen.lines[0][:_ROWS_GLANCED_AT]
     gradients = np.column_stack(data.bowl.gradient(*lines[:-1].T))
     ratios = np.diff(lines, axis=0) / gradients
     spreads = [_spread(ratios.ravel())]
@@ -199,16 +199,9 @@ def _spread(values: Floats) -> float:
     return float(np.ptp(values) / np.abs(values).max())
 
 
-def _lines(seen: Sightings) -> tuple[Floats, Floats]:
-    assert seen.slopes
-    assert seen.intercepts
-    values = np.column_stack([seen.slopes.values, seen.intercepts.values])
-    return values, np.column_stack([seen.slopes.slack, seen.intercepts.slack])
-
-
 def _alignments(seen: Sightings, plan: Plan) -> Iterator[tuple[Numbering, Rows]]:
     """Its first row is the start, or follows a start that we can guess, or follows some other."""
-    lines, slack = _lines(seen)
+    lines, slack = seen.lines
     count = int(seen.lead.counts[0])
     starts = [Start((0.0, 0.0)), *seen.starts][-2:]
     if "start" in plan.given:

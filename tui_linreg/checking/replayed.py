@@ -27,7 +27,7 @@ def check_by_replay(
 ) -> Checked | None:
     """None if no program explains even its beginning."""
     search = ReplaySearch(data, plan, readings, effort)
-    if outcome := search.outcome():
+    if outcome := search.explanation():
         match = outcome.match
         checked = _checked(verdict_on(outcome, data), match, data)
         doubt = left_over(match.evidence, match.trial.seen, match.trial.numbering)
@@ -39,7 +39,7 @@ def check_by_replay(
     long = [seen for seen in readings if len(seen.lead.counts) > _ROWS_RIGHT_AT_FIRST][:2]
     beginnings = {seen.first_rows(_ROWS_RIGHT_AT_FIRST): seen for seen in long}
     if beginnings and (
-        at_first := ReplaySearch(data, plan, list(beginnings), Effort(150)).right_match()
+        at_first := ReplaySearch(data, plan, list(beginnings), Effort(150)).common_right_program()
     ):
         return _right_at_first(at_first, beginnings[at_first.trial.seen], data)
     return None

@@ -40,11 +40,14 @@ class Replay(NamedTuple):
         return _best_few(self.digits.max(axis=1)) - self.doubt
 
     @property
+    def completeness(self) -> tuple[bool, bool]:
+        return self.explains_the_rest, not self.ending.is_miscounted
+
+    @property
     def rank(self) -> tuple[bool, bool, int, bool, float]:
         """The higher, the better it explains the log."""
         columns = len(self.trial.seen.parameters)
-        is_counted = not self.ending.is_miscounted
-        return self.explains_the_rest, is_counted, columns, self.is_exact, -self.doubt
+        return *self.completeness, columns, self.is_exact, -self.doubt
 
     @property
     def has_wrong_costs(self) -> bool:
@@ -57,7 +60,7 @@ class Replay(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        return self.explains_the_rest and not self.ending.is_miscounted
+        return all(self.completeness)
 
 
 def match_of(trial: Hypothesis, plan: Plan) -> Replay | None:

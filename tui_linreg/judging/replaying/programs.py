@@ -142,6 +142,7 @@ _METHOD_SETTINGS = (
     *("optimizer", *OPTIMIZER_SETTINGS),
     *("batch_size", "shuffle", "seed", "schedule", "hold"),
 )
+PLAIN = (Method(),)
 NO_INTERCEPT = Method(settings=(("hold", "b"),), doubt=0.5)
 
 

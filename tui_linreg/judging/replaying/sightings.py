@@ -91,6 +91,13 @@ class Sightings:
         """The column by which the steps are judged."""
         return self.slopes or self.intercepts or self.costs[0]
 
+    @cached_property
+    def lines(self) -> tuple[Floats, Floats]:
+        """A column for each parameter that it shows: the values, and their rounding."""
+        shown = self.parameters.values()
+        values = np.column_stack([one.values for one in shown])
+        return values, np.column_stack([one.slack for one in shown])
+
     @property
     def leeway(self) -> float:
         """The precision to which a right program is sure to follow our replay."""

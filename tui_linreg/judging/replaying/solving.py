@@ -28,6 +28,8 @@ def solved_rates(
     data: Dataset, seen: Sightings, start: Start, numberings: list[Numbering], cost: str | None
 ) -> tuple[RateGuess, ...]:
     """The αs at which plain descent prints one of the log's telling numbers, roundest first."""
+    if not numberings:
+        return ()
     lead = seen.lead.some(seen.telling_rows)
     table = np.array([one.steps(lead) for one in numberings[:_MOST_NUMBERINGS]])
     steps = (table - table[:, :1] if start.is_first_row else table).ravel()
