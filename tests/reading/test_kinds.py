@@ -45,7 +45,6 @@ def line_of(data):
         ("% A title\n% x, y, sd\n 1  12  3\n 2  14  1\n 3  16  2\n", 0),
         ("# x  y\n# s  mm\n1 12\n2 14\n", 0),
         ("x,y\n1,$12\n2,14¢\n3,$16\n4,18\n5,$20\n", 1),
-        ("x,y\n" + PAIRS + "995,2K\n", 1),
         ("x,y\n1,12 m\n2,14 m\n3,16 m\n4,0.018 km\n5,20\n", 1),
         ("x,y\n1,$12\n2,14\n3,16\n4,18\n", 0),
         ("x,y\n-5,0\n1,12%\n2,14%\n3,0.16\n4,18%\n", 1),
@@ -82,6 +81,8 @@ def test_read_without_a_question(read, text, skipped):
     ("text", "answer"),
     [
         ("x,y\n395,800\n495,1K\n595,1.2K\n", {"suffix": "magnitude"}),
+        ("x,y\n" + PAIRS + "995,2K\n", {"suffix": "magnitude"}),
+        ("x,y\n" + PAIRS + "5,20K\n", {"suffix": "unit"}),
         ("x,y\n1,12M\n2,14M\n", {"suffix": "unit"}),
         ("x,y\n" + PAIRS + "5,-99.99\n", {"missing": "-99.99"}),
         ("x,y\n" + PAIRS + "9999,20\n5,-999\n", {"missing": "9999,-999"}),
@@ -245,6 +246,33 @@ def test_the_report_says_how_a_workbooks_percentages_were_taken(read, style, is_
     data = read(formatted_sheet([(1, 0.12), (2, 0.14)], ["0", style]))
     assert data.y.tolist() == [0.12, 0.14]
     assert any("12% is 0.12" in note for note in data.origin.notes) == is_noted
+
+
+@pytest.mark.parametrize("style", ["0%", "0.0%"])
+def test_percentages_on_another_sheet_are_not_spoken_of(read, style):
+    book = openpyxl.load_workbook(io.BytesIO(formatted_sheet([(1, 0.1), (2, 0.3)], ["0", style])))
+    plain = book.create_sheet("Plain")
+    for row in [("x", "y"), (1, 12), (2, 14)]:
+        plain.append(row)
+    book.save(content := io.BytesIO())
+    assert read(content.getvalue(), sheet="Plain").origin.notes == ('Read from sheet "Plain".',)
+    assert "12% is 0.12" in read(content.getvalue()).origin.notes[1]
+
+
+def test_percentages_on_another_ods_sheet_are_not_spoken_of(read):
+    from odf.opendocument import OpenDocumentSpreadsheet
+    from odf.table import Table, TableCell, TableRow
+
+    document, content = OpenDocumentSpreadsheet(), io.BytesIO()
+    for kind in ("percentage", "float"):
+        document.spreadsheet.addElement(table := Table(name=kind))
+        for row in [(1, 12), (2, 14)]:
+            table.addElement(cells := TableRow())
+            for value in row:
+                cells.addElement(TableCell(valuetype=kind, value=value))
+    document.write(content)
+    assert read(content.getvalue(), sheet="float").origin.notes == ('Read from sheet "float".',)
+    assert "12% is 0.12" in read(content.getvalue()).origin.notes[1]
 
 
 def test_formulas_with_no_values_and_a_panic_are_named(read, monkeypatch):

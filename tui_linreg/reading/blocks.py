@@ -26,6 +26,8 @@ class Gap(NamedTuple):
     has_blank: bool
     has_title: bool
     headers: list[list[str]]
+    next_line: int  # of the row at which values resume
+    next_cells: list[Any]
 
 
 class Converted(NamedTuple):
@@ -80,7 +82,7 @@ def split_by_row(table: Table, start: Place, end: float, wanted: list[int]) -> B
             if _is_blank(valueless[-1]):
                 continue
         elif valueless:
-            if gap := _gap_of(valueless, cells, len(lines), table):
+            if gap := _gap_of(valueless, row._replace(cells=cells), len(lines), table):
                 gaps.append(gap)
             valueless = []
 
@@ -103,11 +105,11 @@ def _overfull(table: Table, lines: list[int], rows: list[list[Any]]) -> list[tup
     return [(line, len(row)) for line, row in pairs if len(row) > width and _is_value(row[width])]
 
 
-def _gap_of(rows: list[Row], next_cells: list[Any], next_row: int, table: Table) -> Gap | None:
+def _gap_of(rows: list[Row], below: Row, next_row: int, table: Table) -> Gap | None:
     """What these rows without values amount to. Rows of data with empty cells make no gap."""
     blanks = [row for row in rows if _is_blank(row)]
     titles = [row for row in rows if _is_title(row)]
-    headers = [row for row in rows[-_HEADER_ROWS:] if _is_header(row, next_cells, table)]
+    headers = [row for row in rows[-_HEADER_ROWS:] if _is_header(row, below.cells, table)]
     if not (blanks or titles or headers):
         return None
     first = min(titles + headers or blanks, key=lambda row: row.line)
@@ -117,6 +119,8 @@ def _gap_of(rows: list[Row], next_cells: list[Any], next_row: int, table: Table)
         has_blank=bool(blanks),
         has_title=bool(titles),
         headers=[tidy(_filled(row.cells)) for row in headers],
+        next_line=below.line,
+        next_cells=below.cells,
     )
 
 

@@ -32,6 +32,10 @@ class Group(NamedTuple):
     fields: list[Floats]
     example: str
 
+    def numbers(self, mark: str) -> Floats:
+        """The values under this decimal mark, or else under the only one that fits them."""
+        return dict(zip(self.form.places, self.fields, strict=True)).get(mark, self.fields[0])
+
 
 class Reading(NamedTuple):
     """What was decided about a column."""

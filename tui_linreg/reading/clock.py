@@ -7,11 +7,11 @@ from ..engine.dataset import Indices
 from ..errors import InputError
 from ..formatting import quoted
 from .cells import NOT_IN_THE_FILE, Group, Reading
+from .rollover import DAY, HALF_DAY, HOUR, LONGEST_GAP, Clock, find_rollover
+from .selection import Selection
 
-_LONGEST_GAP = 6  # hours between two entries of a log
 
-
-def read_times(name: str, groups: list[Group]) -> Reading:
+def read_times(name: str, groups: list[Group], told: Selection) -> Reading:
     # By whether the first field is surely hours.
     examples = {bool(group.form.marks or group.form.unit): group.example for group in groups}
     if len(examples) > 1:
@@ -24,22 +24,34 @@ def read_times(name: str, groups: list[Group]) -> Reading:
         groups = [group for group in groups if not group.form.may_be_a_ratio]
     keeps_unpadded = any(group.form.may_be_a_ratio for group in groups)
     rows, hours = _in_file_order(groups)
-    midnights = rows[1:][np.diff(hours) < 0] if _is_a_log(hours) else rows[:0]
+    rollover = find_rollover(name, hours, _possible_clocks(groups), told)
 
     def convert(group: Group) -> Floats | float:
         if group.form.may_be_a_ratio and not keeps_unpadded:
             return np.nan
         value = group.fields[-1] / 3600
-        if group.rows[0] != NOT_IN_THE_FILE:
-            return value + 24 * np.searchsorted(midnights, group.rows, side="right")
-        is_next_day = len(midnights) > 0 and value[0] < hours[0]
-        return value + 24 if is_next_day else value
+        if rollover is None:
+            return value
+        length = rollover.clock.length
+        if group.rows[0] == NOT_IN_THE_FILE:
+            return value + length if value[0] < rollover.earliest(hours) else value
+        stretches = rows[rollover.starts[1:]].searchsorted(group.rows, side="right")
+        return value + (length * rollover.turns)[stretches]
 
     notes = [f"In {name}, a time counts in its first unit: 10:30 is 10.5."]
-    if len(midnights):
-        notes.append(f"{name} passes midnight, so it counts on from 24.")
+    if rollover:
+        clock = rollover.clock
+        notes.append(f"{name} passes {clock.turning_point}, so it counts on from {clock.length}.")
     unit = "decimal hours" if True in examples else "decimal"  # 10.05 is not 10:05
     return Reading(convert, f"{name} ({unit})", notes)
+
+
+def _possible_clocks(groups: list[Group]) -> list[Clock]:
+    if any(group.form.unit for group in groups):  # am or pm
+        return [DAY]
+    if any(group.form.marks for group in groups):  # hours, minutes and seconds
+        return [DAY, HALF_DAY]
+    return [DAY, HALF_DAY, HOUR]
 
 
 def _has_ratios(groups: list[Group]) -> bool:
@@ -49,7 +61,7 @@ def _has_ratios(groups: list[Group]) -> bool:
         return False
     hours = _in_file_order(groups)[1]
     changes_hour = len(np.unique(hours // 1)) > 1  # the dilutions 1:2, 1:4, 1:8 never do
-    return doubtful > len(hours) / 2 or not (changes_hour and _is_a_log(hours))
+    return doubtful > len(hours) / 2 or not (changes_hour and _is_a_strict_log(hours))
 
 
 def _in_file_order(groups: list[Group]) -> tuple[Indices, Floats]:
@@ -63,6 +75,9 @@ def _in_file_order(groups: list[Group]) -> tuple[Indices, Floats]:
     return rows[order], hours[order]
 
 
-def _is_a_log(hours: Floats) -> bool:
-    """A log only moves forward, and by little, even where its clock starts again."""
-    return bool((hours < 24).all() and (np.diff(hours) % 24 < _LONGEST_GAP).all())
+def _is_a_strict_log(hours: Floats) -> bool:
+    """Whether it only moves one way, and by little, even where its clock starts again."""
+    changes = np.diff(hours)
+    runs_forward = (changes % 24 < LONGEST_GAP).all()
+    runs_backward = (-changes % 24 < LONGEST_GAP).all()
+    return bool((hours < 24).all() and (runs_forward or runs_backward))

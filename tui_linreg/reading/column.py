@@ -138,7 +138,7 @@ class ColumnReader:
         if kind is Kind.NUMBER:
             return read_numbers(name, groups, self._told, self._mark_nearby)
         if kind is Kind.TIME:
-            return read_times(name, groups)
+            return read_times(name, groups, self._told)
         return read_dates(name, groups, self._told)
 
 

@@ -11,7 +11,8 @@ from .forms import Kind, form_of, kind_of, unquoted
 from .rows import COMMENT, RULE, SPACES, TOKENS, WIDE_SPACES, Row, filled_width, split_rows, tokens
 
 _NAME_WITH_UNIT = re.compile(r"\S+(?: [(\[][^)\]]*[)\]])?")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d")
+YEAR = re.compile(r"(?:1[89]|20)\d\d")
+NEAR_YEARS = 10  # those that head neighbouring columns are seldom further apart
 _MORE_OFTEN_NAMES = ("b", "B", "C", "F", "k", "-")  # than units, when they stand alone in a cell
 _STRAY_LINES = 2  # this many may stand between a header and its data
 _NEAREST_COMMENTS = 3  # only these may be a header
@@ -198,6 +199,9 @@ def _as_names(row: Row, shape: Shape) -> list[str] | None:
         if shape.fits(names):
             return tidy(names)
     count = filled_width(row.cells)
+    if shape.separator == WIDE_SPACES and count == 1 and row.text.startswith(" "):
+        words = tokens(row.text, SPACES)  # R prints names one space apart, and none over row names
+        return tidy(words) if len(words) == shape.filled_width - 1 > 1 else None
     # Any sentence splits into words, so among spaces the count has to be nearly right.
     is_close_enough = shape.separator not in TOKENS or abs(count - shape.filled_width) == 1
     return tidy(row.cells) if count > 1 and is_close_enough else None
@@ -233,12 +237,12 @@ def _is_numeric_header(rows: list[Row], shape: Shape) -> bool:
     years = _years(first, shape)
     if len(years) < len(shape.value_columns) or _years(second, shape):
         return False
-    years_climb = all(0 < later - earlier <= 10 for earlier, later in pairwise(years))
+    years_climb = all(0 < later - earlier <= NEAR_YEARS for earlier, later in pairwise(years))
     return years_climb and not kind_of(first[0]).is_value
 
 
 def _years(cells: list[str], shape: Shape) -> list[int]:
-    return [int(cell) for cell in shape.in_value_columns(cells) if _YEAR.fullmatch(cell)]
+    return [int(cell) for cell in shape.in_value_columns(cells) if YEAR.fullmatch(cell)]
 
 
 def _is_unit(name: str) -> bool:

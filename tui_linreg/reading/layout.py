@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from .dates import is_coded_date
 from .forms import Kind, Span, kind_of
-from .header import Header, Shape, find_header
+from .header import YEAR, Header, Shape, find_header
 from .names import lined_up, with_named_row
 from .rows import TOKENS, Row, filled_width, retyped
 from .selection import Selection
 from .separator import has_two_values, paired_values, values_by_column
+from .years import with_row_of_years
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +73,12 @@ def find_layout(rows: list[Row], separator: str, told: Selection) -> Layout | No
     table = _longest(tables)
     while upper := _table_above(table, rows, separator):
         table = upper
+    has_table_below = table is not tables[-1]
 
     header = with_named_row(table.header, told)
+    if len(table.complete) > 1:
+        header = with_row_of_years(header, rows, told)
+    table = _under(header, table, rows)
     names = lined_up(list(header.names), table.complete, separator, told)
     body = _body_of(table, rows, separator)
     return Layout(
@@ -83,8 +88,15 @@ def find_layout(rows: list[Row], separator: str, told: Selection) -> Layout | No
         complete_rows=len(table.complete),
         spans=_spans(body, separator, table.width),
         has_numbers_above=_has_numbers_above(header, rows),
-        has_table_below=table is not tables[-1],
+        has_table_below=has_table_below,
     )
+
+
+def _under(header: Header, table: _Found, rows: list[Row]) -> _Found:
+    """The table without any row that has turned out to be part of its header."""
+    first_line = rows[header.first_row].line
+    complete = [row for row in table.complete if row.line >= first_line]
+    return _Found(header, complete, table.width)
 
 
 def _find_tables(rows: list[Row], separator: str) -> list[_Found]:
@@ -188,11 +200,15 @@ def _columns(names: list[str], header: Header, body: list[Row]) -> list[Column]:
     columns = []
     for index, name in enumerate(names):
         others = [row[index] for row in header.other_rows if index < len(row)]
-        # As an alias, a number would be mistaken for a position.
-        aliases = tuple(other for other in others if not kind_of(other).is_value)
+        aliases = tuple(filter(_can_be_an_alias, others))
         sample = [row.cells[index] if index < len(row.cells) else "" for row in body]
         columns.append(Column(index + 1, name, aliases, sample))
     return columns
+
+
+def _can_be_an_alias(name: str) -> bool:
+    """Any number but a year would be mistaken for a position."""
+    return not kind_of(name).is_value or YEAR.fullmatch(name) is not None
 
 
 def _spans(body: list[Row], separator: str, width: int) -> list[Span]:

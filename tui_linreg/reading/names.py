@@ -12,6 +12,7 @@ from .header import Header
 from .rows import Row, filled_width
 from .selection import Selection
 
+_FRACTION = re.compile(r"\s*-?\d*[.,]\d+\s*")
 _NUMBER_WITH_A_COMMA = re.compile(r"[^.]*\d,\d+(\.\d+)?\W*")
 
 
@@ -44,8 +45,11 @@ def lined_up(names: list[str], rows: list[Row], separator: str, told: Selection)
     if not names or width <= len(names):
         return names
     count = filled_width(names)
-    shifted = [""] * (width - count) + names[:count]
-    are_all_too_long = all(filled_width(row.cells) > len(names) for row in rows)
+    least_width = _least_width(rows, len(names))
+    are_all_too_long = least_width > len(names)
+    # Only some rows are wider still if their last cell is text with a space in it.
+    shift = (least_width if are_all_too_long else width) - count
+    shifted = [""] * shift + names[:count]
 
     if told.row_names == "yes":
         return shifted
@@ -53,9 +57,18 @@ def lined_up(names: list[str], rows: list[Row], separator: str, told: Selection)
         return names + [""] * (width - len(names)) if are_all_too_long else names
     if width == count + 1 and _are_written_by_r(rows, len(names)):
         return shifted
-    if are_all_too_long and _have_row_names(rows, count, width, separator):
+    if are_all_too_long and _have_row_names(rows, count, least_width, separator):
         return shifted
     return names
+
+
+def _least_width(rows: list[Row], name_count: int) -> int:
+    """A few rows may leave a last cell empty that most rows fill."""
+    widths = [filled_width(row.cells) for row in rows]
+    are_most_too_long = sum(width > name_count for width in widths) >= len(rows) / 2
+    if are_most_too_long and all(len(row.cells) > name_count for row in rows):
+        return max(min(widths), name_count + 1)
+    return min(widths)
 
 
 def _have_row_names(rows: list[Row], count: int, width: int, separator: str) -> bool:
@@ -66,14 +79,22 @@ def _have_row_names(rows: list[Row], count: int, width: int, separator: str) -> 
     if ends_in_values and may_have_row_names and not may_be_split:
         return True
     # Text at the end is a remark, unless shifting the names would make as much sense.
-    if not ends_in_values and not (may_have_row_names and _values_in(rows[0].cells[1:]) >= 2):
+    if not ends_in_values and not _could_shift(rows, width - count):
         return False
 
-    doubt = f"line {rows[0].line} has {width} cells, but the header has {count} names."
+    cell_count = max(width, filled_width(rows[0].cells))
+    doubt = f"line {rows[0].line} has {cell_count} cells, but the header has {count} names."
     if ends_in_values and may_be_split:
         doubt += " If a comma is part of a number, put quotes around it."
     answers = {"yes": "the first cell names the row", "no": "the last cell is an unnamed column"}
     raise AmbiguityError(doubt, "row_names", answers)
+
+
+def _could_shift(rows: list[Row], shift: int) -> bool:
+    """Whether x and y would be left. A first cell such as 0.5 is a measurement, and no name."""
+    if any(_FRACTION.fullmatch(row.cells[0]) for row in rows):
+        return False
+    return any(_values_in(row.cells[shift:]) >= 2 for row in rows)
 
 
 def _are_written_by_r(rows: list[Row], name_count: int) -> bool:

@@ -13,18 +13,15 @@ from numpy.typing import NDArray
 from ..descent import Floats
 from ..errors import AmbiguityError
 from ..formatting import exact, quoted
-from .cells import BARE_INTEGER, NOT_IN_THE_FILE, Group, Reading, cell_count
+from .cells import BARE_INTEGER, NOT_IN_THE_FILE, Group, Reading
 from .forms import MAGNITUDES, Form
 from .selection import Selection
+from .suffixes import ask_about_suffixes, factor_of, may_multiply, unwritten_suffix
 
 MARKS = {"point": ".", "comma": ","}
 _AMPLE_PROOF = 100  # cells that settle a decimal mark, however many others leave it open
 _FRACTIONS = ("%", "‰", "percent")
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
-_NAMES_A_UNIT = {
-    "K": r"(?i:temp|kelvin)|^T\b",
-    "m": r"(?i:height|length|dist|depth|width|alt|elev|metre|meter|position)",
-}
 
 
 class Shortcut(Enum):
@@ -58,8 +55,11 @@ def read_numbers(
     mark = proven_mark(groups) or _unproven_mark(name, groups, told, mark_nearby)
     # 2,5 among 1.5 is a slip that still reads one way. Among 1,200.50 it could be anything.
     has_thousands = any(_has_thousands(group.form, mark) for group in groups)
-    has_magnitudes = _has_magnitudes(name, groups, told)
-    unit = _column_unit(groups, has_magnitudes)
+    has_magnitudes = may_multiply(name, groups, told)
+    unit = _column_unit(groups, has_magnitudes, told)
+    unwritten = unwritten_suffix(groups, mark) if has_magnitudes else None
+    if has_magnitudes and not told.suffix:
+        ask_about_suffixes(name, groups, mark, unwritten)
 
     def convert(group: Group) -> Floats | float:
         form = group.form
@@ -69,9 +69,11 @@ def read_numbers(
             return nan
         if mark not in form.places and has_thousands and not is_typed:
             return nan
-        values = dict(zip(form.places, group.fields, strict=True)).get(mark, group.fields[0])
+        values = group.numbers(mark)
         if has_magnitudes and form.magnitude:
-            return values * float(10 ** MAGNITUDES[form.magnitude.lower()])
+            return values * factor_of(form.magnitude)
+        if unwritten and told.suffix == "all":
+            return np.where(np.abs(values) < unwritten.below, values * unwritten.factor, values)
         if unit.name in _FRACTIONS and own_unit == _BARE and not is_typed:
             return np.where(values == 0, 0.0, nan)  # among percentages, 0.5 may be 50% or 0.5%
         return values
@@ -203,7 +205,7 @@ def _unit_of(form: Form, has_magnitudes: bool) -> _Unit:
     return _Unit(form.currency, form.unit if has_magnitudes else form.magnitude + form.unit)
 
 
-def _column_unit(groups: list[Group], has_magnitudes: bool) -> _Unit:
+def _column_unit(groups: list[Group], has_magnitudes: bool, told: Selection) -> _Unit:
     """The unit that most cells are written in. Bare numbers are taken to be in it too."""
     counts: Counter[_Unit] = Counter()
     for group in sorted(groups, key=lambda group: group.rows[0]):
@@ -215,39 +217,8 @@ def _column_unit(groups: list[Group], has_magnitudes: bool) -> _Unit:
     # Accounts put the $ on a few rows only. But a lone 900 g or 50¢ is marked for being different.
     if unit.currency not in ("", "¢") and not unit.name:
         return unit
+    if told.suffix == "unit" and unit.name.lower() in MAGNITUDES:
+        return unit
     # Zero is the same in any unit, so it says nothing about the others.
     zeros = sum(int((group.fields[0] == 0).sum()) for group in groups if group.form.is_bare)
     return unit if count >= bare_count - zeros else _BARE
-
-
-def _has_magnitudes(name: str, groups: list[Group], told: Selection) -> bool:
-    """Whether K, m and B multiply. If not, they are units like any other."""
-    marked = [group for group in groups if group.form.magnitude]
-    if not marked:
-        return False
-    if told.suffix:
-        return told.suffix == "magnitude"
-    if all(group.form.currency or len(group.form.magnitude) > 1 for group in marked):
-        return True
-    if _suffix_is_a_unit(name, marked, groups):
-        return False
-    suffix, example = marked[0].form.magnitude, marked[0].example
-    value = float(marked[0].fields[0][0])
-    raise AmbiguityError(
-        f"Column {quoted(name)} is ambiguous: the {suffix} in {quoted(example)} may be "
-        "a magnitude or a unit.",
-        "suffix",
-        {
-            "magnitude": f"it is {value * 10 ** MAGNITUDES[suffix.lower()]:.12g}",
-            "unit": f"it is {exact(value)}",
-        },
-    )
-
-
-def _suffix_is_a_unit(name: str, marked: list[Group], groups: list[Group]) -> bool:
-    total = cell_count(groups)
-    is_one_odd_cell = cell_count(marked) == 1 and total > 2
-    has_other_unit = cell_count([group for group in groups if group.form.unit]) > total / 2
-    pattern = _NAMES_A_UNIT.get(marked[0].form.magnitude)
-    is_named = pattern is not None and re.search(pattern, name) is not None
-    return is_one_odd_cell or has_other_unit or is_named

@@ -23,7 +23,13 @@ from .opening import blamed_on
 from .selection import Selection
 from .stacked import FAR_LONGER, compare_tables
 from .survey import mark_nearby
-from .suspects import ask_about_codes, ask_about_unreadable_cells, rows_to_skip
+from .suspects import (
+    ask_about_codes,
+    ask_about_the_rest,
+    ask_about_unreadable_cells,
+    rows_to_skip,
+    years_to_skip,
+)
 from .table import Table
 from .typed import typed_reader
 
@@ -46,10 +52,14 @@ def read_dataset(table: Table, told: Selection, progress: Progress = unwatched) 
         cells, x, y = _read_columns(table, chosen, told, progress)
         notes = [*table.notes, *_end_notes(cells.body), *x.reading.notes, *y.reading.notes]
 
+        ask_about_the_rest(x, y, cells.body, told)
         ask_about_unreadable_cells(x, y, cells.body, told)
         for code in told.missing_codes:
             x.values[x.values == code] = np.nan
             y.values[y.values == code] = np.nan
+        years = years_to_skip(x.values, y.values, cells.body.line_of, told)
+        x.values[years] = np.nan
+        y.values[years] = np.nan
         summaries = rows_to_skip(x.values, y.values, cells.labels, cells.body.line_of, told)
         if summaries:
             x.values[summaries] = np.nan

@@ -56,8 +56,9 @@ def _realigned(table: Table, line: str, cells: list[str]) -> list[str]:
         return _by_position(line, table.layout.spans[: len(columns)], len(columns))
     if _ends_in_a_remark(cells, columns):
         return cells[: len(columns)]
-    # Nothing says which cell is which. Too few is a gap; too many is a line that cannot be read.
-    is_unreadable = len(cells) > len(columns) and kind_of(line) is Kind.WORD
+    # Nothing says which cell is which. A lone value is a row with a gap; more would be a loss.
+    has_values_to_lose = sum(kind_of(cell).is_value for cell in cells) >= 2
+    is_unreadable = (len(cells) > len(columns) or has_values_to_lose) and kind_of(line) is Kind.WORD
     return [line if is_unreadable else "?"] * len(columns)
 
 

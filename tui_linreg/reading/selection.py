@@ -49,7 +49,8 @@ class Selection:
     missing: tuple[float | str, ...] | None = _answer(
         "missing-value code", "a code for no value, such as -999, or none", check=_codes
     )
-    suffix: str | None = _answer("suffix", "what the K of 1.2K is", "magnitude", "unit")
+    suffix: str | None = _answer("suffix", "what the K of 1.2K is", "magnitude", "unit", "all")
+    rollover: str | None = _answer("rollover", "whether times count on past midnight", "yes", "no")
     row_names: str | None = _answer("row names", "whether unnamed cells lead", "yes", "no")
     tables: str | None = _answer("tables", "which of several to read", *_TABLES)
     totals: str | None = _answer("totals", "rows that may summarize the rest", "skip", "keep")

@@ -1,5 +1,6 @@
 """Which rows summarize the others: those of groups, and those of the whole table."""
 
+import math
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ from .figures import (
     usual_spread,
 )
 from .subtotals import check_groups
+
+_LEAST_LONE_TOTAL = 100  # of one column, in a row that no word marks
 
 
 class _Strength(Enum):
@@ -55,10 +58,15 @@ def find_summaries(x: Floats, y: Floats, labels: dict[int, str]) -> Findings:
     if labels:
         check_groups(remaining(is_upwards=False), found)
         check_groups(remaining(is_upwards=True), found)
-    _check_the_end(remaining(is_upwards=False), unpaired, found)
+    downwards = remaining(is_upwards=False)
+    proved_count = len(found.proved)
+    _check_the_end(downwards, unpaired, found)
     _check_the_end(remaining(is_upwards=True), unpaired, found)
     if labels:
         _check_totals_of_all(remaining(is_upwards=False), found)
+    if len(found.proved) > proved_count:
+        downwards = remaining(is_upwards=False)
+    _check_the_largest(downwards, unpaired, found)
 
     found.likely -= found.proved
     found.possible -= found.proved | found.likely
@@ -203,3 +211,40 @@ def _check_totals_of_all(points: Points, found: Findings) -> None:
         written = values[positions]
         is_total &= adds_up(written, values.sum() - written, usual_spread(values))
     found.proved.update(map(points.row, np.array(positions)[is_total]))
+
+
+def _check_the_largest(points: Points, unpaired: tuple[Floats, Floats], found: Findings) -> None:
+    """A total may stand anywhere under a name that we do not know, such as World."""
+    if len(points.x) < 4:
+        return
+    # Among values of both signs, some ordinary row is often the sum, so only the largest counts.
+    for position in {_largest(points.x), _largest(points.y)}:
+        columns = zip((points.x, points.y), unpaired, strict=True)
+        summed = [values for values, more in columns if _is_the_sum(values, position, more)]
+        if len(summed) == 2:
+            found.likely.add(points.row(position))
+        elif summed and _is_beyond_chance(summed[0], position):
+            found.possible.add(points.row(position))  # the other column may be a rate
+
+
+def _is_beyond_chance(values: Floats, position: int) -> bool:
+    """Small numbers often add up by chance, and those that double, as 1, 1, 2, 4, 8, always do."""
+    total = values[position]
+    parts = np.delete(values, position)
+    is_exact = math.isclose(total, parts.sum())
+    return bool(
+        is_exact and abs(total) > _LEAST_LONE_TOTAL and np.abs(parts).max() < abs(total) / 2
+    )
+
+
+def _largest(values: Floats) -> int:
+    """The position of the value that is farthest from zero."""
+    return int(max(values.argmax(), values.argmin(), key=lambda position: abs(values[position])))
+
+
+def _is_the_sum(values: Floats, position: int, unpaired: Floats) -> bool:
+    others = values.sum() - values[position]
+    sums = np.array([others, others + unpaired.sum()])
+    if not adds_up(values[[position, position]], sums, spread=0).any():
+        return False
+    return int(np.count_nonzero(values)) >= 4  # among zeros, 1 + 1 = 2 is too easily chance

@@ -9,21 +9,26 @@ from ..descent import Floats
 from ..engine.dataset import Indices
 from ..errors import AmbiguityError, InputError
 from ..formatting import counted, exact, quoted
-from .body import Body
+from .body import Body, another_table_question
 from .column import ReadColumn, Unread
 from .figures import Flags, may_name_a_summary
+from .forms import Kind
+from .header import NEAR_YEARS, YEAR
+from .rows import filled_width, shown
 from .selection import NO_OTHER_CODE, Selection
 from .summaries import find_summaries
+from .typed import value_in
 
 LineOf = Callable[[int], int]  # from a row of the table to its line in the file
 
 MOST_UNREADABLE = 1 / 5  # of a column's filled cells
 _ROUNDING = 1e-9  # of y's range; a smaller difference is only the computer's own
 _STARTS_LIKE_A_VALUE = re.compile(r"\s*[^\w\s]{0,3}\s?\d")
+_SKIP_OR_KEEP = {"skip": "leave it out", "keep": "every row is a point"}
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-?9\.9{2,}(?:e\d+)?")
 
 
-# Summaries
+# Summaries, and years that head the columns
 
 
 def rows_to_skip(
@@ -61,7 +66,55 @@ def _summary_question(
     )
     if len(rows) > 1:
         doubt += f" So may {counted(len(rows) - 1, 'more row')}."
-    return AmbiguityError(doubt, "totals", {"skip": "leave it out", "keep": "every row is a point"})
+    return AmbiguityError(doubt, "totals", _SKIP_OR_KEEP)
+
+
+def years_to_skip(x: Floats, y: Floats, line_of: LineOf, told: Selection) -> list[int]:
+    """A first point such as 2022, 2023 may be part of the header."""
+    if told.totals == "keep" or not (_is_a_year(x[0]) and _is_a_year(y[0])):
+        return []
+    is_sure = np.isfinite(x) & np.isfinite(y)
+    is_sure[0] = False
+    if is_sure.sum() < 3 or np.ptp(x[is_sure]) == 0:
+        return []
+    is_far = _is_far(x[0], x[is_sure]) and _is_far(y[0], y[is_sure])
+    others_are_alike = np.median(np.abs(x[is_sure] - y[is_sure])) <= NEAR_YEARS
+    is_one_year_apart = abs(x[0] - y[0]) == 1 and not others_are_alike
+    if not (is_far or is_one_year_apart):
+        return []
+    if told.totals == "skip":
+        return [0]
+    if not _would_move_the_line(x, y, is_sure, [0]):
+        return []
+    doubt = f"Line {line_of(0)}, {exact(x[0])} and {exact(y[0])}, may be years in the header."
+    raise AmbiguityError(doubt, "totals", _SKIP_OR_KEEP)
+
+
+def _is_a_year(value: float) -> bool:
+    return YEAR.fullmatch(exact(value)) is not None
+
+
+# Rows that were left out as another table
+
+
+def ask_about_the_rest(x: ReadColumn, y: ReadColumn, body: Body, told: Selection) -> None:
+    """A row such as "pending, TBD" looks like a header, but the rows below it are like ours."""
+    gap = body.end
+    if gap is None or told.tables or (gap.has_title and gap.has_blank):
+        return
+    is_last_line = gap.next_line >= body.table.contents.last_line  # as under "slope, intercept"
+    used = [one for one in body.table.layout.columns if one.name or one.kind is not Kind.MISSING]
+    is_wider = filled_width(list(map(shown, gap.next_cells))) > used[-1].position
+    is_point = np.isfinite(x.values) & np.isfinite(y.values)
+    if is_last_line or is_wider or not is_point.any():
+        return
+    next_x = value_in(x, shown(gap.next_cells[x.column.index]))
+    next_y = value_in(y, shown(gap.next_cells[y.column.index]))
+    starts_again = next_x == x.values[is_point][0]
+    if starts_again or not np.isfinite([next_x, next_y]).all():
+        return
+    if not (_is_far(next_x, x.values[is_point]) or _is_far(next_y, y.values[is_point])):
+        raise another_table_question(gap, told)
 
 
 # Cells that cannot be read

@@ -43,17 +43,22 @@ def _items_like(x: ReadColumn, text: str) -> list[str]:
     return [text]
 
 
-def _value_like(x: ReadColumn, item: str) -> float:
+def value_in(x: ReadColumn, item: str) -> float:
+    """What this text would be as a cell of the column, or NaN."""
     group = grouped([item])[0]._replace(rows=np.array([NOT_IN_THE_FILE]))
     if x.column.is_coded_date:
         group = decoded(group)
-    value = np.ravel(x.reading.convert(group))[0] if group.form.kind is x.kind else np.nan
+    return float(np.ravel(x.reading.convert(group))[0]) if group.form.kind is x.kind else np.nan
+
+
+def _value_like(x: ReadColumn, item: str) -> float:
+    value = value_in(x, item)
     if not np.isfinite(value):
         raise InputError(
             f"Cannot predict at {quoted(item)}: write it as {x.column.label} is written, "
             f"such as {quoted(x.example)}."
         )
-    return float(value)
+    return value
 
 
 def _split(text: str, name: str) -> list[str]:

@@ -26,8 +26,8 @@ _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}  # .xlsx
 _EXTENT = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 _FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*))?')
 _ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"')
-# Formats 9 and 10 are the built-in percentages.
-_PERCENT_STYLE = re.compile(rb'<cellXfs.*numFmtId="(?:9|10)".*</cellXfs>|formatCode="[^"]*%', re.S)
+_PERCENT_FORMATS = (b"9", b"10")  # those that are built in
+_FORMAT_NUMBER = re.compile(rb'numFmtId="(\d+)"')
 
 
 def sheets(
@@ -36,9 +36,9 @@ def sheets(
     """The rows of the wanted sheet, or else of each visible one, with notes on their reading."""
     try:
         archive = _checked_archive(content)
-        percent_notes = [_PERCENT_NOTE] if _may_show_percentages(archive) else []
-        for name, rows in _named_sheets(content, archive, wanted):
+        for number, name, rows in _named_sheets(content, archive, wanted):
             progress(None)
+            percent_notes = [_PERCENT_NOTE] if _may_show_percentages(archive, number) else []
             yield rows, (f"Read from sheet {quoted(name)}.", *percent_notes)
     except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit, MemoryError):
         raise
@@ -49,9 +49,9 @@ def sheets(
 
 def _named_sheets(
     content: bytes, archive: ZipFile | None, wanted: str | None
-) -> Iterator[tuple[str, Rows]]:
+) -> Iterator[tuple[int, str, Rows]]:
     if content.startswith(b"\t"):
-        yield _early_sheet(content)
+        yield 0, *_early_sheet(content)
         return
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     for number, name in _chosen_sheets(book, wanted):
@@ -64,7 +64,7 @@ def _named_sheets(
             cells = _sheet_xml(archive, number)
             _fill(rows, _errors_in_xlsx(cells), _ERROR)
             _fill(rows, _uncomputed(archive, cells), nan)
-        yield name, rows
+        yield number, name, rows
 
 
 def _chosen_sheets(book: CalamineWorkbook, wanted: str | None) -> list[tuple[int, str]]:
@@ -97,14 +97,30 @@ def _checked_archive(content: bytes) -> ZipFile | None:
     return archive
 
 
-def _may_show_percentages(archive: ZipFile | None) -> bool:
+def _may_show_percentages(archive: ZipFile | None, sheet: int) -> bool:
     """The library gives no formats. Those of .xls and .xlsb are binary, so they may hold any."""
     parts = archive.namelist() if archive else []
     if archive and "content.xml" in parts:
-        return b'value-type="percentage"' in archive.read("content.xml")
+        tables = archive.read("content.xml").split(b"<table:table ")[1:]
+        return any(b'value-type="percentage"' in table for table in tables[sheet : sheet + 1])
     if archive and "xl/styles.xml" in parts:
-        return _PERCENT_STYLE.search(archive.read("xl/styles.xml")) is not None
+        styles = _percent_styles(archive.read("xl/styles.xml"))
+        styled_cell = re.compile(rb' s="(?:%s)"' % b"|".join(styles))
+        return bool(styles and styled_cell.search(_sheet_xml(archive, sheet)))
     return "xl/workbook.xml" not in parts
+
+
+def _percent_styles(styles: bytes) -> list[bytes]:
+    """A cell gives the number of its style, and a style gives the number of its format."""
+    formats = set(_PERCENT_FORMATS)
+    for custom in re.findall(rb'numFmt [^>]*formatCode="[^"]*%[^>]*>', styles):
+        formats.update(_FORMAT_NUMBER.findall(custom))
+    cell_styles = styles.partition(b"cellXfs")[2].partition(b"cellXfs")[0]
+    return [
+        b"%d" % number
+        for number, style in enumerate(re.findall(rb"<(?:\w+:)?xf\b[^>]*>", cell_styles))
+        if formats.intersection(_FORMAT_NUMBER.findall(style))
+    ]
 
 
 def _restore_times(rows: Rows) -> None:
