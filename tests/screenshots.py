@@ -13,14 +13,19 @@ from tui_linreg.cli.main import main
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf"
 WIDTH, HEIGHT = 9, 18
-# Options, terminal size, and what to do: a number goes to that step, and a string is keys.
+FIVE_POINTS = "--xvals=-1,0,1,2,3 --yvals 2,2,5,6,10"  # on which b can be seen to move
+# Options, terminal size, and what to do: a number goes to that step, and the rest are keys.
 SCENES = {
-    "branch": ("", (100, 30), [400, 30, "++++n", 300]),
+    "branch": (
+        f"{FIVE_POINTS} --lr 0.02 --surface whole --pane surface",
+        (100, 34),
+        [300, 1, ["a", *"0.25", "enter"], "n", 6],
+    ),
 }
 FILM = (
-    "--lr 0.023",
-    (112, 32),
-    [*range(13), 15, 18, 22, 27, 33, 40, 60, 100, 200, 400, 800, 1500, 3000],
+    f"{FIVE_POINTS} --lr 0.04 --surface whole",
+    (112, 34),
+    [*range(9), 10, 12, 15, 18, 22, 27, 33, 40, 50, 65, 90, 150, 500],
 )
 
 
@@ -58,10 +63,10 @@ async def pictures(line, size, actions):
     async with opened(line, size=size) as ui:
         found = []
         for action in actions:
-            if isinstance(action, str):
-                await ui.press(*action)
-            else:
+            if isinstance(action, int):
                 await ui.act("player.go_to", action)
+            else:
+                await ui.press(*action)
             while ui.player.playing or "Trying" in ui.screen:
                 await asyncio.sleep(0.05)
             await asyncio.sleep(0.1)
@@ -75,4 +80,5 @@ for name, scene in SCENES.items():
 first, *rest = asyncio.run(pictures(*FILM))
 durations = [900] + [350] * (len(rest) - 1) + [2500]
 first.save(IMAGES / "overview.gif", save_all=True, append_images=rest, duration=durations, loop=0)
-main(["--lr", "0.001", "--steps", "60", "--figure", str(IMAGES / "figure.png")])
+figure = f"{FIVE_POINTS} --lr 0.26 --steps 12 --charts fit,surface --force --figure"
+main([*figure.split(), str(IMAGES / "figure.png")])
