@@ -110,6 +110,16 @@ async def test_words_about_a_still_line_go_when_it_moves_and_a_fraction_is_a_num
         assert "✓ -6/2." in ui.prose("lesson")
 
 
+async def test_an_earlier_try_that_ends_in_the_same_place_does_not_hide_this_one():
+    async with opened("--speed max --lesson unscaled", size=SMALL) as ui:
+        await ui.press("1")
+        await go_on(ui, "Find an α")
+        for rate, outcome in ((".15", "had not arrived"), (".3", "✓ α = 0.3")):
+            await ui.press_at_once(*rate, "enter")
+            await ui.until(outcome)
+        assert "●P" in ui.pane("surface")
+
+
 async def test_options_that_change_the_run_hide_the_words_until_enter():
     async with opened("--lesson t.toml --lr 0.2 --notation wb", size=SMALL) as ui:
         assert (CHANGED in ui.screen, "[1]" in ui.screen) == (True, False)

@@ -14,7 +14,7 @@ _FIRST_WORDS = "# Write your own gradient descent"  # by which a copy of the ske
 _BLANK = "TODO"
 _RATE = re.compile(r"(?m)^learning_rate *= *(\d*\.?\d+(?:e-?\d+)?) *(?:#|$)")
 # The first step starts from m = 0 and b = 0, which hides some slips. The second does not.
-_STEPS_CHECKED = 2
+_ROUNDS = ("first", "second")
 # By the name that each part's line sets, in the skeleton's order.
 _HINTS = {
     "error": "the error is the point's y minus the line's y, (m * x + b).",
@@ -61,7 +61,8 @@ def hint_for(watched: Watched) -> str:
         return ""
     if slip := slip_in(watched):
         theirs, ours = brief(slip.theirs), brief(slip.ours)
-        difference = f"In step {slip.step}, {slip.name} should come to {ours}, not {theirs}."
+        when = f"The {_ROUNDS[slip.step]} time round"
+        difference = f"{when}, {slip.name} should be {ours}, not {theirs}."
         return f"{_hint_about(slip.name)} {difference}"
     if watched.record.mishaps:
         mishap = watched.record.mishaps[0]
@@ -86,7 +87,7 @@ def slip_in(watched: Watched) -> Slip | None:
         return None
     loop = loops[0]
     rate = _RATE.search(watched.record.sources[loop.source])
-    for step in range(min(_STEPS_CHECKED, len(loop.clocks) - 1)):
+    for step in range(min(len(_ROUNDS), len(loop.clocks) - 1)):
         if slip := _slip_in_step(loop, step, float(rate[1]) if rate else None):
             # One who has gone on to momentum, say, has other updates, and the judge knows those.
             judgement = watched.main.judgement

@@ -87,6 +87,9 @@ class Canvas:
             self.fill(cell, glyph, ink)
             self.taken[cell] = True
 
+    def shows(self, cell: Cell, glyph: str) -> bool:
+        return bool(self.glyphs[cell] == ord(plain_text(glyph, self.plain)))
+
     def fill(self, cells: Any, glyph: str, ink: Ink) -> None:
         """A background, which labels may cover. `cells` is any NumPy index."""
         self.glyphs[cells] = ord(plain_text(glyph, self.plain))

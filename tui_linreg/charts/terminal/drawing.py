@@ -146,9 +146,8 @@ def _top_line(chart: Chart, width: int, plain: bool) -> Line:
 def _headline(chart: Chart, width: int, plain: bool) -> str:
     """The fullest one that leaves room for the y label. A number is shown whole or not at all."""
     texts = [plain_text(f"{chart.glyph} {text}".lstrip(), plain) for text in chart.headlines]
-    room = width - min(cell_len(chart.y.label) + 2, width // 2)
     for text in texts:
-        if cell_len(text) <= room:
+        if cell_len(text) <= width - cell_len(chart.y.label) - 2:
             return text
     if texts and cell_len(texts[-1]) <= width:
         return texts[-1]

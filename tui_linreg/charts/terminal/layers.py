@@ -153,6 +153,8 @@ def _draw_letters(canvas: Canvas, layers: list[Layer]) -> None:
             place = last_in_view(*canvas.place(layer.x, layer.y))
             if place and (cell := canvas.cell_of(*place)):
                 row, column = cell
+                if not layer.is_main and canvas.shows(cell, "●"):
+                    column += 1  # an old path must not hide where the run is now
                 ends_by_row[row].append((column, layer.head, layer.ink))
 
     for row, ends in ends_by_row.items():
