@@ -33,7 +33,7 @@ async def test_one_step_shows_in_every_pane():
         assert "∂MSE/∂m = −2/10 × 38400 = −7680" in ui.screen
         await ui.press("n")
         assert ui.row == [1, 76.8, 11, -1645.4, -233.2, 19572.04]
-        assert "y = 76.8000x + 11.0000" in ui.pane("fit")
+        assert "y = 76.8x + 11" in ui.pane("fit")
         assert "MSE = 19572.04" in ui.pane("cost")
         assert "m 22, b 4.33" in ui.pane("diagnosis")
         await ui.press("right", "right")
@@ -246,7 +246,7 @@ async def test_every_pane_is_a_key_away_on_a_small_screen():
 async def test_a_hidden_pane_catches_up_when_it_is_shown_again():
     async with opened(size=SMALL) as ui:
         await ui.press("1", "2", "n", "1")
-        assert "y = 76.8000x + 11.0000" in ui.screen
+        assert "y = 76.8x + 11" in ui.screen
 
 
 async def test_view_keys():

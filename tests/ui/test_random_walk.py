@@ -12,7 +12,7 @@ from tests.helpers import X, Y
 from tests.ui.driver import opened
 from tui_linreg.engine.optimizers import OPTIMIZERS
 from tui_linreg.engine.recipe import COSTS
-from tui_linreg.formatting import brief
+from tui_linreg.formatting import brief, equation
 from tui_linreg.ui.keys import KEYS
 
 ACTIONS = int(os.environ.get("WALK_ACTIONS", "80"))
@@ -98,8 +98,10 @@ def disagreements(ui):
         "status": rf"step +{session.step:,} /",
         "steps": rf"▸ *{session.step} ",
         "worked": rf"Step {session.step:,}, worked",
-        "fit": re.escape(session.data.equation(state.slope, state.intercept)),
-        "cost": re.escape(brief(state.excess, 5) + " above")
+        "fit": re.escape(session.data.equation(state.slope, state.intercept))
+        + "|"
+        + re.escape(equation(brief(state.slope), brief(state.intercept))),
+        "cost": re.escape(f" {brief(state.excess, 5)}│")
         + "|"
         + re.escape(f"= {brief(state.cost, 7)}")
         + "|Cost" * session.is_race,

@@ -252,7 +252,7 @@ def test_dragging_the_line_and_a_point_with_a_real_mouse():
         terminal.until_shown("exact line")
         drag((5.5, 0), (5.5, 300))
         terminal.until_shown("Your line has MSE")
-        assert float(re.search(r"0.0000x \+ ([\d.]+)", terminal.text)[1]) == pytest.approx(
+        assert float(re.search(r"= 0(?:\.0+)?x \+ ([\d.]+)", terminal.text)[1]) == pytest.approx(
             300, abs=40
         )
         drag((9, 900), (9, 600))
