@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.checking.learners import FORMATS, history, printed
 from tests.helpers import X, Y, textbook_descent
 from tui_linreg.cli import programs
 from tui_linreg.cli.submissions import PROGRAMS, handed_in, logs_beside
@@ -98,6 +99,43 @@ def test_a_subfolder_for_each_student_some_of_them_broken(cli):
     assert "9 submissions: 2 right, 2 wrong, 3 unknown, 2 unreadable.\n" in out
     assert "Commonest faults: one-sign (2).\n" in out
     assert (status, "a/points.py, a/plot.py." in err) == (2, True)
+
+
+def test_a_folder_of_logs(cli):
+    right, wrong = (
+        printed(history(X, Y, 0.01, 30, one), FORMATS[0], 1, "", 1) for one in (None, "sign")
+    )
+    error = "Traceback (most recent call last):\n  File 'a.py', line 7\nNameError: =cmd"
+    hand_in({"a/out.txt": right, "a/notes.txt": "I liked it.", "b.log": wrong, "@c.txt": wrong})
+    hand_in(
+        {
+            "d.txt": error,
+            "e.txt": "",
+            "f.txt": "m = 7.25, b = 1.5",
+            "g.txt": "step 1 2.5\nstep 9999999 1.5",
+        }
+    )
+    hand_in({"h/draft.txt": right, "h/final.txt": "m = 7.25, b = 1.5"})
+    status, out, _ = cli("--lr 0.01 --check class --marks marks.csv")
+
+    rows = marks()
+    assert {name: (row["verdict"], row["cause"] or row["error"]) for name, row in rows.items()} == {
+        "'@c.txt": ("wrong", "sign"),
+        "a": ("right", ""),
+        "b.log": ("wrong", "sign"),
+        "d.txt": ("unknown", "NameError"),
+        "e.txt": ("unreadable", ""),
+        "f.txt": ("unknown", ""),
+        "g.txt": ("unreadable", ""),
+        "h/draft.txt": ("right", ""),
+        "h/final.txt": ("unknown", ""),
+    }
+    right = rows["a"]
+    assert (float(right["slope"]), float(right["intercept"])) == pytest.approx(TEXTBOOK[-1, :2])
+    assert (right["converged"], right["steps"], right["cost"]) == ("no", "right", "right")
+    assert (rows["f.txt"]["slope"], "--run" in rows["f.txt"]["feedback"]) == ("7.25", True)
+    assert "9 submissions: 2 right, 2 wrong, 3 unknown, 2 unreadable.\n" in out
+    assert (status, "Commonest faults: sign (2).\n" in out) == (2, True)
 
 
 def test_json_has_the_same_keys_even_where_judging_fails(cli, monkeypatch):

@@ -41,7 +41,11 @@ def with_clues(checked: Checked, data: Dataset, plan: Plan, log: Log) -> Checked
             details.insert(0, f"Before that: {message}")
         message = f"the program stopped with a traceback: {log.error}"
     details.append(f"To settle it: {_what_would_settle(seen, plan, log)}")
-    return checked._replace(judgement=replace(judgement, message=message, details=details))
+    judgement = replace(judgement, message=message, details=details)
+    if judgement.slope is None and seen and (line := next(_last_lines(seen), None)):
+        slope, intercept = line  # as it was printed, since we could not follow the run
+        judgement = replace(judgement, slope=slope.value, intercept=intercept.value)
+    return checked._replace(judgement=judgement)
 
 
 def _what_would_settle(seen: Sightings | None, plan: Plan, log: Log) -> str:
@@ -130,13 +134,12 @@ def _of_the_best_line(version: Version, plan: Plan) -> str:
 
 
 def _last_lines(seen: Sightings) -> Iterator[tuple[Number, Number]]:
-    """Its own come first, as a later one may be a library's."""
+    """Each way to read its own, the likeliest first. A later answer may be a library's."""
+    if seen.slopes and seen.intercepts and (seen.is_one_row or not seen.answers):
+        yield seen.slopes.last, seen.intercepts.last
     for answer in seen.answers[:1]:
         slope, intercept = answer[:2]
         if slope and intercept:
             yield slope, intercept
             if not answer.has_an_order:
                 yield intercept, slope
-    if seen.slopes and seen.intercepts and not seen.answers:
-        m, b = (Number(one.values[-1], one.slack[-1]) for one in (seen.slopes, seen.intercepts))
-        yield m, b

@@ -246,8 +246,7 @@ def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:
             if (m and b) or m is slope:
                 yield replace(common, slopes=_one_row(m), intercepts=_one_row(b))
     if costs and not presented:
-        only = _one_row(costs[-1])
-        assert only
+        only = LoggedValues.of_one(costs[-1])
         yield replace(common, costs=(only,), lone_costs=_ends(costs[:-1]))
 
 
@@ -256,11 +255,7 @@ def _is_round(pair: Pair) -> bool:
 
 
 def _one_row(number: Number | None) -> LoggedValues | None:
-    if number is None:
-        return None
-    return LoggedValues(
-        "the cost", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack])
-    )
+    return LoggedValues.of_one(number) if number else None
 
 
 def _ends(costs: list[Number]) -> tuple[Number, ...]:

@@ -1,6 +1,7 @@
 """A checked log as a session: our run, with the learner's numbers beside it."""
 
 from dataclasses import replace
+from math import isclose
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _COST = 2  # its place in a printed row, after m and b
 
 
 def session_for(data: Dataset, plan: Plan, checked: Checked, name: str, report: str) -> Session:
-    """Paused at the update that first goes wrong or, if that is not known, at its first row."""
+    """Paused at the update that first goes wrong or, if that is not known, where they part."""
     judgement = checked.judgement
     printed = _printed(checked)
     session = _our_run(data, plan, checked, max(printed, default=0))
@@ -33,7 +34,7 @@ def session_for(data: Dataset, plan: Plan, checked: Checked, name: str, report: 
         is_of_the_cost = judgement.parts["steps"] != WRONG
         session.select(wrong if is_of_the_cost else max(0, wrong - 1))
     elif printed and judgement.parts["steps"] != RIGHT:
-        session.select(max(0, min(printed) - 1))
+        session.select(max(0, _first_unlike_ours(session, printed) - 1))
     if judgement.verdict == UNKNOWN and not checked.error:
         text += f" {TRY_RUN}"
     if checked.first_step:
@@ -59,6 +60,18 @@ def _our_run(data: Dataset, plan: Plan, checked: Checked, last_printed: int) -> 
     session = Session(data, plan)
     session.finish()
     return session
+
+
+def _first_unlike_ours(session: Session, printed: Printed) -> int:
+    """The first step at which their line is plainly not ours, or else the first that they show."""
+    steps = sorted(printed)
+    for step in steps[:_MOST_DRAWN]:
+        if step > session.run.last_step:
+            break
+        for theirs, ours in zip(printed[step][:2], session.run.line(step), strict=True):
+            if theirs is not None and not isclose(theirs, ours, rel_tol=0.01, abs_tol=0.005):
+                return step
+    return steps[0]
 
 
 def _printed(checked: Checked) -> Printed:

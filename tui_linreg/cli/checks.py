@@ -84,7 +84,9 @@ def mark_logs(request: Request, options: Namespace, outputs: Outputs) -> int:
         result = _checked(request, data, _read_log(name, outputs))
         error = result.checked.error
         remark = TRY_RUN if result.verdict.verdict == UNKNOWN and not error else ""
-        return Judged(result.verdict, result.as_json(), remark, error)
+        return Judged(
+            result.verdict, result.as_json(), remark, error, result.checked.seen is not None
+        )
 
     def unjudged(judgement: Judgement) -> Judged:
         return Judged(judgement, judgement.to_dict() | {"command": None})

@@ -27,6 +27,7 @@ class Judged(NamedTuple):
     json: dict[str, Any]
     remark: str = ""  # for the feedback: where the fault is, or the program's own error
     error: str = ""
+    has_numbers: bool = False  # that may be a descent's, even if they could not be judged
 
 
 class Marked(NamedTuple):
@@ -98,7 +99,9 @@ def _marked(submission: Submission, marker: Marker, progress: Progress) -> Marke
         file=submission.path,
     )
     has_nothing = judgement.verdict == UNKNOWN and judgement.evidence is None
-    return Marked(submission, mark, judged.json, has_nothing and not judged.error)
+    return Marked(
+        submission, mark, judged.json, has_nothing and not (judged.error or judged.has_numbers)
+    )
 
 
 def _judged(submission: Submission, marker: Marker, progress: Progress) -> Judged:

@@ -179,13 +179,7 @@ def _digits_of_the_answer(
 ) -> Floats:
     assert ending.answer
     answer, units = ending.answer
-    shown = {
-        place: LoggedValues(
-            "", np.zeros(1, np.int64), np.array([number.value]), np.array([number.slack])
-        )
-        for place, number in enumerate(answer[:2])
-        if number
-    }
+    shown = {place: LoggedValues.of_one(one) for place, one in enumerate(answer[:2]) if one}
     as_printed = trial._replace(printed_in=units)
     digits = _digits_of_lines(as_printed, plan, np.array([ending.step]), shown, precision)
     return np.maximum(digits - ending.doubt, 0)

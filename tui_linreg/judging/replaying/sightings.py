@@ -25,6 +25,15 @@ class LoggedValues(NamedTuple):
     slack: Floats
     is_shown: bool = True  # whether its label says what it is, so that it must be explained
 
+    @classmethod
+    def of_one(cls, number: Number) -> "LoggedValues":
+        values = np.array([number.value])
+        return cls("the cost", np.zeros(1, np.int64), values, np.array([number.slack]))
+
+    @property
+    def last(self) -> Number:
+        return Number(float(self.values[-1]), float(self.slack[-1]))
+
     def some(self, which: slice | Indices) -> "LoggedValues":
         return self._replace(
             counts=self.counts[which], values=self.values[which], slack=self.slack[which]
