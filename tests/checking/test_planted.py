@@ -10,7 +10,7 @@ from tests.checking.learners import FAULTS, scene
 from tui_linreg import check
 
 ROUNDS = int(os.environ.get("PLANTED_ROUNDS", "1"))
-HONEST_DOUBTS = "too few digits", "shows none of the steps on the way"
+HONEST_DOUBTS = "too few digits", "shows none of the steps on the way", "proves no descent"
 
 
 def numbers(log):

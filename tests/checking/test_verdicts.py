@@ -71,6 +71,7 @@ def test_the_root_of_the_mse_is_a_cost(stride):
     rows = [(m, b, np.sqrt(cost)) for m, b, cost in ROWS]
     assert check(X, Y, table(rows, stride), lr=RATE).parts["cost"] == "right"
     assert check(X, Y, table(rows, stride, form="{k} RMSE {c}"), lr=RATE)
+    assert "root was never taken" in said(f"{table(ROWS, stride)}RMSE: {COST}", lr=RATE)
 
 
 @pytest.mark.parametrize("stride", [1, 50])
@@ -90,6 +91,14 @@ def test_the_best_line_proves_no_descent(options):
 def test_overflow_does_not_pass_a_fault():
     rows = history(X, Y, 5.0, 2000, "broadcast")
     assert not check(X, Y, table(rows, 500, form=FORMATS[2]), lr=5.0)
+
+
+@pytest.mark.parametrize(
+    "form", ["y = {b} + {m}x", "y = {m} * x {b:+}", "{{'w': {m}, 'b': {b}}}", "theta: [{b} {m}]"]
+)
+def test_each_form_of_an_answer_is_judged(form):
+    assert check(X, Y, table() + form.format(m=M, b=B), lr=RATE).parts["answer"] == "right"
+    assert not check(X, Y, table() + form.format(m=M, b=B + 1), lr=RATE)
 
 
 def test_a_wrong_cost_that_is_printed_once():
@@ -147,6 +156,13 @@ def test_only_the_last_values_prove_a_wrong_count():
     assert check(X, Y, table(converged, 10) + line(*converged[-1][:2]), lr=0.1, steps=1000)
     verdict = check(X, Y, table() + line(M, B), lr=RATE, steps=1000)
     assert (verdict.faults, verdict.reference.steps) == (["step-count"], 1000)
+
+
+def test_rows_without_numbers_may_skip_ahead_or_begin_again():
+    lines = [row[:2] for row in ROWS]
+    assert "skipped some steps" in said(lines[:10] + lines[99::50], lr=RATE)
+    faster = [row[:2] for row in history(X, Y, 5 * RATE, 10)]
+    assert "another run begins" in said(lines[:10] + faster, lr=RATE)
 
 
 def test_32_bit_floats_with_all_their_digits():

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..engine.recipe import Recipe
 from ..judging.evidence import Units
-from ..judging.finding import UNKNOWN
+from ..judging.finding import UNKNOWN, WRONG
 from ..judging.replaying.sightings import Numbering, Sightings
 from ..judging.replaying.versions import STANDARDIZED, Version
 from ..judging.verdict import Judgement
@@ -36,7 +36,7 @@ class Checked(NamedTuple):
             converged=None,
             wrong_parameters="",
         )
-        if self.judgement.faults:
+        if self.judgement.verdict == WRONG:
             unknown = replace(unknown, parts=unknown.parts | {"steps": UNKNOWN}, convention=None)
         return self._replace(judgement=unknown)
 

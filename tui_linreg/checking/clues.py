@@ -59,8 +59,9 @@ def _what_would_settle(seen: Sightings | None, plan: Plan, log: Log) -> str:
             return f"{run_it} In another language, work step 1 by hand beside ours."
     m, b = plan.display.names
     advice = f"In another language, print the step, {m} and {b} with every digit after each step."
-    if "lr" not in plan.given:
-        advice += " Giving --lr may be enough."
+    missing = [f"--{name}" for name in ("lr", "steps") if name not in plan.given]
+    if missing and seen and (seen.is_one_row or "lr" not in plan.given):
+        advice += f" Giving {' and '.join(missing)} may be enough."
     return f"{run_it} {advice}"
 
 

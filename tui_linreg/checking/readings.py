@@ -10,11 +10,10 @@ from itertools import islice, pairwise, permutations
 import numpy as np
 
 from ..engine.dataset import Dataset
-from ..formatting import quoted
 from ..judging.evidence import FLOAT32, FLOAT64
 from ..judging.printout import Number, Role, is_aside
-from ..judging.replaying.sightings import LoggedValues, Sightings
-from .log import Line, letters_of
+from ..judging.replaying.sightings import LoggedValues, Sightings, name_from
+from .log import Line
 from .remarks import Pair, Remarks, is_called_alpha, remarks_in, starts_of
 from .runs import LoggedRun
 from .tables import LogColumn, LogTable, dealt_tables, is_long, lists_of
@@ -218,9 +217,7 @@ def _can_stand_beside(column: LogColumn, lead: LogColumn) -> bool:
 def _series(column: LogColumn) -> LoggedValues:
     counts = np.arange(len(column.numbers)) if column.counts is None else column.counts
     slack = np.array([number.slack for number in column.numbers])
-    words = column.label.strip(" \t,;:=|[]()")
-    name = quoted(words[-30:]) if letters_of(words) else "the cost"
-    return LoggedValues(name, counts, column.values, slack)
+    return LoggedValues(name_from(column.label), counts, column.values, slack)
 
 
 def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:

@@ -67,14 +67,16 @@ def _unknown(message: str, match: Replay, data: Dataset) -> Checked:
 
 
 def _unproved(match: Replay, data: Dataset) -> Checked | None:
-    if match.proof + match.doubt >= 1:
+    if match.shows_a_digit:
         words = "its numbers agree with gradient descent, but have too few digits to prove it."
         return _unknown(words, match, data)
     lead = match.trial.seen.lead
+    if match.trial.seen.parameters:
+        return None  # the clues will say if its line is the best one
     if len(lead.values) < 3 or match.doubt > 2 or not np.isfinite(lead.values).all():
         return None  # so little agrees that almost any program would fit
     words = (
-        "it reaches the best line, but shows none of the steps on the way, and many faults get "
+        "it reaches the lowest cost, but shows none of the steps on the way, and many faults get "
         "there too."
     )
     return _unknown(words, match, data)

@@ -1,5 +1,6 @@
 """The second part of a verdict: is each cost that of the line before or after its update?"""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from math import sqrt
@@ -90,6 +91,9 @@ def best_match(evidence: Evidence, costs: Costs, batching: Batching | None = Non
 def _finding(evidence: Evidence, costs: Costs, match: CostMatch) -> Finding:
     count = len(costs.rows)
     if match.is_right and match.holds_for == count:
+        if match.name in COSTS and _is_called_a_root(costs):
+            words = f"{costs.name} is a squared error whose root was never taken."
+            return Finding(UNKNOWN, words, numbers=count)
         return Finding(RIGHT, explained=count, numbers=count)
     place = match.holds_for if match.is_right else 0
     row = int(costs.rows[place])
@@ -106,6 +110,13 @@ def _finding(evidence: Evidence, costs: Costs, match: CostMatch) -> Finding:
         return Finding(NOT_SHOWN)
     words = f"{beside}, which is no usual cost of that line on these points."
     return Finding(UNKNOWN, words, details=details, explained=place, numbers=count)
+
+
+def _is_called_a_root(costs: Costs) -> bool:
+    """Near 0 and near 1, a number is much like its own root."""
+    is_unlike_its_root = np.abs(np.sqrt(costs.values) - costs.values) > 10 * costs.slack + 1e-3
+    is_called_so = re.search(r"(?i)rmse|root", costs.name)
+    return bool(costs.is_shown and is_called_so and is_unlike_its_root.any())
 
 
 def _digits(costs: Costs) -> float:

@@ -19,8 +19,12 @@ _NUMBER = re.compile(
 )
 # What may stand between a name and its value.
 _THEN = r"(?:\W|_|value|is|of|final|function|computed|history|tensor|array|np\.float\d\d)*$"
-_SLOPE = re.compile(rf"(?i)(?:slope|weights?|coef\w*|(?<![\w/∂'])[mw]){_THEN}")
-_INTERCEPT = re.compile(rf"(?i)(?:intercept|bias|(?<![\w/∂'])[bc]){_THEN}")
+_SLOPE = re.compile(
+    rf"(?i)(?:slope|pendiente|pente|steigung|斜率|weights?|coef\w*|(?<![\w/∂'])[mw]|'[mw]'){_THEN}"
+)
+_INTERCEPT = re.compile(
+    rf"(?i)(?:intercepto?|achsenabschnitt|截距|bias|(?<![\w/∂'])[bc]|'[bc]'){_THEN}"
+)
 _BOTH = re.compile(r"(?i)slope(?:\W|and)+intercept|intercept(?:\W|and)+slope")
 _PARAMETER = re.compile(rf"(?i)(?:theta|θ|beta|\b[wbat])_?[01₀₁]{_THEN}")
 _COST = re.compile(
@@ -35,6 +39,8 @@ _ASIDE = re.compile(
 )
 _AT_A_STEP = re.compile(r"(?i) (?:after|at|for|in|on) (?:iter|epoch|step)\w*\W*$")
 _TIMES_X_PLUS = re.compile(r"\s*\)?\s*[*·×]?\s*[A-Za-z_]\w*\s*([-+])?\s*\(?\s*")
+_PLUS = re.compile(r"\s*\)?\s*([-+])?\s*\(?\s*")
+_TIMES_X = re.compile(r"\s*\)?(?:\s*[*·×]\s*[A-Za-z_]\w*|\s*[xX])\W*")
 
 
 class Role(Enum):
@@ -124,11 +130,16 @@ def _as_an_equation(numbers: list[Number], ending: str) -> list[Number]:
     """In "y = 2.5x − 1", the form says which is which, and the sign stands apart from the 1."""
     if len(numbers) < 2 or not numbers[-2].label.rstrip(" (").endswith("="):
         return numbers
-    slope, intercept = numbers[-2:]
-    between = _TIMES_X_PLUS.fullmatch(intercept.label)
-    if not between or not between[1] or re.search(r"\w", ending):
+    first, second = numbers[-2:]
+    times_x_plus = _TIMES_X_PLUS.fullmatch(second.label)
+    plus = _PLUS.fullmatch(second.label)
+    has_its_own_sign = second.label.strip(" *") == "x"  # y = 2.5x +1
+    if times_x_plus and (times_x_plus[1] or has_its_own_sign) and not re.search(r"\w", ending):
+        roles = Role.SLOPE, Role.INTERCEPT
+    elif plus and _TIMES_X.fullmatch(ending):  # y = 1 + 2.5x
+        roles = Role.INTERCEPT, Role.SLOPE
+    else:
         return numbers
-    if between[1] == "-":
-        intercept = intercept._replace(value=-intercept.value)
-    line = [slope._replace(role=Role.SLOPE), intercept._replace(role=Role.INTERCEPT)]
-    return numbers[:-2] + line
+    if "-" in second.label:
+        second = second._replace(value=-second.value)
+    return [*numbers[:-2], first._replace(role=roles[0]), second._replace(role=roles[1])]

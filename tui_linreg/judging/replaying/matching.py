@@ -40,6 +40,10 @@ class Replay(NamedTuple):
         return _best_few(self.digits.max(axis=1)) - self.doubt
 
     @property
+    def shows_a_digit(self) -> bool:
+        return self.proof + self.doubt >= 1
+
+    @property
     def completeness(self) -> tuple[bool, bool]:
         return self.explains_the_rest, not self.ending.is_miscounted
 

@@ -9,7 +9,7 @@ from ..costs import NOT_SQUARED, best_match
 from ..evidence import Costs, Evidence, Rows, Units
 from ..printout import Number, Role
 from .screening import OVERFLOWING, agrees, in_units, is_lost
-from .sightings import LoggedValues, Numbering, Sightings
+from .sightings import LoggedValues, Numbering, Sightings, name_from
 
 
 def with_the_rest(
@@ -119,7 +119,7 @@ def _lone_cost(evidence: Evidence, number: Number, knows_its_start: bool) -> Cos
     slack = np.array([number.slack])
     is_shown = number.role is Role.COST
     at_the_end, at_the_start = (
-        Costs("the cost", np.array([row]), values, slack, is_shown)
+        Costs(name_from(number.label), np.array([row]), values, slack, is_shown)
         for row in (evidence.rows.updates, 0)
     )
     if not is_shown and not knows_its_start:

@@ -116,7 +116,7 @@ class ReplaySearch:
             if self._knows_the_start and starts_at_its_first_row:
                 continue  # moving the start would make any run the right length
             if not _is_proved(match):
-                self.unproved = _better(self.unproved, match)
+                self.unproved = max(self.unproved or match, match, key=_promise)
                 continue
             if match.is_complete:
                 return match
@@ -180,6 +180,11 @@ class ReplaySearch:
 
 def _better(first: Replay | None, second: Replay) -> Replay:
     return second if first is None or second.rank > first.rank else first
+
+
+def _promise(match: Replay) -> tuple[object, ...]:
+    """Once its rounding has blown up, a replay fits anything, but then no digit agrees."""
+    return match.completeness, match.shows_a_digit, match.rank
 
 
 def _is_proved(match: Replay) -> bool:

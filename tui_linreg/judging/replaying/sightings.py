@@ -9,11 +9,18 @@ import numpy as np
 from ...descent import Floats
 from ...engine.dataset import Indices
 from ...engine.walk import Pair
+from ...formatting import quoted
 from ..evidence import FLOAT64, Answer
 from ..printout import Number, numbers_in
 
 MOST_STEPS = 1_000_000
 ROUGH_FLOAT64 = 1e-12  # allows for long sums, and for a narrow valley, which magnifies rounding
+
+
+def name_from(label: str) -> str:
+    """For a message. One that has no label is spoken of only if it is taken for the cost."""
+    words = label.strip(" \t,;:=|[]()")
+    return quoted(words[-30:]) if any(map(str.isalpha, words)) else "the cost"
 
 
 class LoggedValues(NamedTuple):
@@ -28,7 +35,7 @@ class LoggedValues(NamedTuple):
     @classmethod
     def of_one(cls, number: Number) -> "LoggedValues":
         values = np.array([number.value])
-        return cls("the cost", np.zeros(1, np.int64), values, np.array([number.slack]))
+        return cls(name_from(number.label), np.zeros(1, np.int64), values, np.array([number.slack]))
 
     @property
     def last(self) -> Number:
