@@ -80,6 +80,7 @@ def test_what_came_before_its_error_is_still_judged(run, ending, words):
     _, found = run(RIGHT + ending, "--time-limit 2" if "sleep" in ending else "")
     assert (found["verdict"], found["steps"]) == ("right", 30)
     assert words in found["errors"][0]
+    assert found["message"].startswith("the descent is right as far as it got, but the program")
 
 
 def test_a_step_that_an_error_cut_in_two_is_not_held_against_it(run):
@@ -98,6 +99,7 @@ def test_an_endless_noisy_loop_and_its_children_are_ended(run):
     _, found = run(source, "--time-limit 1.5")
     assert (found["verdict"], found["converged"]) == ("right", None)
     assert "time limit" in found["errors"][0]
+    assert "the code is right" not in found["message"]
     for _ in range(200):
         if not is_alive(int(Path("pid").read_text())):
             return

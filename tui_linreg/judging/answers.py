@@ -29,14 +29,14 @@ def judge_answers(evidence: Evidence) -> Finding:
 
 
 def unscaling_formula(units: Units, names: dict[str, str]) -> str:
-    m, b = names.values()
-    x_unit = brief(units.x_unit)
-    if (units.y_centre, units.y_unit) == (0, 1):
-        slope = f"{m} / {x_unit}"
-        height = b
-    else:
-        slope = f"{m} × {brief(units.y_unit)} / {x_unit}"
-        height = f"{brief(units.y_centre)} + {b} × {brief(units.y_unit)}"
+    slope, height = names.values()
+    if units.y_unit != 1:
+        slope += f" × {brief(units.y_unit)}"
+        height += f" × {brief(units.y_unit)}"
+    if units.x_unit != 1:
+        slope += f" / {brief(units.x_unit)}"
+    if units.y_centre != 0:
+        height = f"{brief(units.y_centre)} + {height}"
     if units.x_centre == 0:
         return f"slope = {slope} and intercept = {height}"
     return f"slope = {slope} and intercept = {height} − slope × {brief(units.x_centre)}"
@@ -44,8 +44,9 @@ def unscaling_formula(units: Units, names: dict[str, str]) -> str:
 
 def in_the_datas_units(units: Units, line: Pair, names: dict[str, str]) -> str:
     slope, intercept = units.unscaled(*line)
+    whose = "the data's" if units.scales_x else "y's"
     return (
-        f"In the data's own units it has slope {brief(slope)} and intercept {brief(intercept)}, "
+        f"In {whose} own units it has slope {brief(slope)} and intercept {brief(intercept)}, "
         f"from {unscaling_formula(units, names)}."
     )
 

@@ -18,6 +18,7 @@ from .finding import NOT_SHOWN, RIGHT, UNKNOWN, WRONG, Finding
 
 _LAST_POINT_ALONE = "that of the last point alone; add each point's with +="
 _SCALED_LINE = "that of the scaled line on x that is not scaled; unscale the line, or scale x"
+_CARRIED_OVER = "added up from step to step; set it to zero inside the loop"
 _FIRST_COSTS = 12  # a formula is tried on these, before it is tried on all
 _SHIFTS = (0, -1, 1)  # rows: a cost may be from before the update or from after it
 _DIGITS_TO_ACCUSE = 5
@@ -36,6 +37,7 @@ class CostMatch(NamedTuple):
     name: str
     is_right: bool
     holds_for: int
+    shift: int = 0  # from the row that each cost is beside, to the row that it is of
 
 
 class Leeway(NamedTuple):
@@ -82,7 +84,7 @@ def best_match(evidence: Evidence, costs: Costs, batching: Batching | None = Non
                     whole = next(one for number, one in enumerate(formulas) if number == place)
                     holds_for = _holds_for(costs, whole, _leeway(evidence, costs, shift))
                 if holds_for > best.holds_for:
-                    best = CostMatch(formula.name, formula.is_right, holds_for)
+                    best = CostMatch(formula.name, formula.is_right, holds_for, shift)
                 if holds_for == count:
                     return best
     return best
@@ -96,7 +98,7 @@ def _finding(evidence: Evidence, costs: Costs, match: CostMatch) -> Finding:
             return Finding(UNKNOWN, words, numbers=count)
         return Finding(RIGHT, explained=count, numbers=count)
     place = match.holds_for if match.is_right else 0
-    row = int(costs.rows[place])
+    row = int(_rows_for(evidence, costs, match.shift)[place])
     step = int(evidence.rows.steps[row])
     ours = evidence.data.bowl.cost(*evidence.rows.line(row))
     beside = f"{costs.name} is {brief(costs.values[place], 7)} at step {step:,}"
@@ -193,6 +195,11 @@ def _wrong_formulas(
     for formula in wrong_costs(evidence.data, m, b):
         if not (batching and formula.name == _LAST_POINT_ALONE):  # which was its last step's
             yield formula
+    if evidence.rows.steps[-1] == evidence.rows.updates:  # we have every step from the start
+        so_far = np.cumsum(evidence.data.bowl.cost(*evidence.rows.lines[: rows.max() + 1].T))
+        for cost in COSTS.values():
+            values = cost.weight(evidence.data.count) * so_far[rows]
+            yield Formula(_CARRIED_OVER, values, is_right=False)
     for data in filter(partial(_is_unscaled, evidence), evidence.other_points):
         for formula in right_costs(data, m, b, None):
             yield Formula(_SCALED_LINE, formula.values, is_right=False)
@@ -223,7 +230,7 @@ def _right_formulas(
 def _is_unscaled(evidence: Evidence, data: Dataset) -> bool:
     """Whether these points have the program's own x, as it was before scaling."""
     units = evidence.units
-    if units is None or (units.x_centre, units.x_unit) == (0, 1):
+    if units is None or not units.scales_x:
         return False
     before = units.x_centre + units.x_unit * np.array(evidence.data.x_range)
     return bool(np.allclose(data.x_range, before, rtol=1e-5))

@@ -123,6 +123,10 @@ class Units(NamedTuple):
     y_centre: float = 0.0
     y_unit: float = 1.0
 
+    @property
+    def scales_x(self) -> bool:
+        return (self.x_centre, self.x_unit) != (0, 1)
+
     def unscaled(self, m: float, b: float) -> Lines:
         slope = m * self.y_unit / self.x_unit
         return slope, self.y_centre + b * self.y_unit - slope * self.x_centre

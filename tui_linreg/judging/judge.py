@@ -52,7 +52,10 @@ def _verdict(evidence: Evidence, steps: Steps, parts: dict[str, Finding]) -> Jud
         details += [trouble] if trouble else []
         alike = _faults_that_look_alike(evidence, steps)
     if alike:
-        details.append(f"These points could not show these faults, had it any: {', '.join(alike)}.")
+        details.append(
+            f"On these points, some faults would give the very same steps: {', '.join(alike)}. "
+            "Other points would rule them out."
+        )
 
     slope, intercept = evidence.rows.line(-1)
     if evidence.units:
@@ -136,6 +139,9 @@ def _faults_that_look_alike(evidence: Evidence, steps: Steps) -> list[str]:
     if evidence.hold or steps.fit is None or steps.fit.rule is not TEXTBOOK or steps.batching:
         return []
     fits = reproducing_faults(replace(evidence, batchings=()), digits=0)
+    # A gradient that is all rounding, times a vast rate, would pass for any steps.
+    fastest = 4 * evidence.data.count * steps.fit.high
+    fits = [fit for fit in fits if 0 < fit.high < fastest]
     return list(dict.fromkeys(fit.rule.fault.name for fit in fits if fit.rule.fault))
 
 

@@ -26,6 +26,10 @@ _INTERCEPT = re.compile(
     rf"(?i)(?:intercepto?|achsenabschnitt|截距|bias|(?<![\w/∂'])[bc]|'[bc]'){_THEN}"
 )
 _BOTH = re.compile(r"(?i)slope(?:\W|and)+intercept|intercept(?:\W|and)+slope")
+_AND = r"\s*(?:,|&|and)\s*"
+_M = r"(?<![\w/∂'])(?:slope|weight|[mw])"
+_B = r"(?<![\w/∂'])(?:intercept|bias|[bc])"
+_PAIR = re.compile(rf"(?i)(?:(?P<slope_first>{_M}{_AND}{_B})|{_B}{_AND}{_M})\b[^=:]*[=:]\W*$")
 _PARAMETER = re.compile(rf"(?i)(?:theta|θ|beta|\b[wbat])_?[01₀₁]{_THEN}")
 _COST = re.compile(
     rf"(?i)(?:cost|co[uû]t|loss|error|mse|sse|kosten|fehler|(?<![\w∂])J|损失|損失){_THEN}"
@@ -80,7 +84,8 @@ def numbers_in(text: str, line: int = 0) -> list[Number]:
     ]
     if numbers and is_aside(labels[0]):
         return [number._replace(role=Role.NONE) for number in numbers]
-    return _as_an_equation(_named_before_the_step(numbers), labels[-1])
+    numbers = _named_together(_named_before_the_step(numbers))
+    return _as_an_equation(numbers, labels[-1])
 
 
 @lru_cache(maxsize=4096)
@@ -124,6 +129,19 @@ def _named_before_the_step(numbers: list[Number]) -> list[Number]:
         step._replace(role=Role.NONE),
         value._replace(role=role_of(step.label[: found.start()])),
     ]
+
+
+def _named_together(numbers: list[Number]) -> list[Number]:
+    """In "w, b found: 2.5, 1", both names come first, and then both values in their order."""
+    if len(numbers) != 2 or re.search(r"\w", numbers[1].label):
+        return numbers
+    first, second = numbers
+    names = _PAIR.search(first.label)
+    if not names:
+        return numbers
+    if names["slope_first"]:
+        return [first._replace(role=Role.SLOPE), second._replace(role=Role.INTERCEPT)]
+    return [first._replace(role=Role.INTERCEPT), second._replace(role=Role.SLOPE)]
 
 
 def _as_an_equation(numbers: list[Number], ending: str) -> list[Number]:

@@ -14,6 +14,7 @@ from .shapes import fitted_betas
 DIGITS_TO_PASS = 4
 FIRST_ROWS = 24  # a rule is tried on these, before it is tried on all
 _MOST_BETAS = 4
+_FEWEST_RATES = 5  # that show a pattern
 _SHARP = 1e-3  # of the rate
 _USUAL_PROBES = [10.0**-power for power in range(2, 11)]
 
@@ -111,7 +112,31 @@ def _with_a_changing_rate(evidence: Evidence, first: RuleCheck) -> Iterator[Fit]
                 low=fit.low * scale[0], high=fit.high * scale[0], rates=fit.rate * scale
             )
     if first.decaying().is_whole:
-        yield whole.decaying()
+        fit = whole.decaying()
+        # One point's gradient lies along (x, 1) whatever its error. So a rate that was free to be
+        # anything at each step would excuse any error.
+        takes_single_points = first.batching is not None and first.batching.sizes.max() == 1
+        if not takes_single_points or _follows_a_formula(fit):
+            yield fit
+
+
+def _follows_a_formula(fit: Fit) -> bool:
+    """Whether the rate falls in stages, or by a usual formula of the step or of the epoch."""
+    assert fit.rates is not None
+    assert fit.batching is not None
+    steps = np.flatnonzero(fit.rates > 0)
+    rates = fit.rates[steps]
+    changes = np.count_nonzero(np.abs(np.diff(rates)) > _SHARP * rates[1:])
+    if len(rates) < _FEWEST_RATES:
+        return False
+    if changes <= len(rates) / _FEWEST_RATES:
+        return True
+    for time in (steps, steps // fit.batching.per_epoch):
+        for straightened in (rates, np.log(rates), 1 / rates, 1 / rates**2):
+            line = np.interp(time, time[[0, -1]], straightened[[0, -1]])
+            if np.abs(straightened - line).max() <= _SHARP * np.ptp(straightened):
+                return True
+    return False
 
 
 def _optimizers(evidence: Evidence) -> Iterator[Rule]:

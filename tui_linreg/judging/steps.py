@@ -180,17 +180,26 @@ def _undecided(evidence: Evidence) -> Steps:
     rows = evidence.sound_rows.first(FIRST_ROWS)
     comparison = RuleCheck(evidence, rows, TEXTBOOK)
     fit = comparison.steady()
+    sound = [place for place in (0, 1) if is_proved(comparison.steady(place))]
     if fit.is_whole and fit.digits < DIGITS_TO_PASS:
         words = "its steps agree with gradient descent, but have too few digits to prove it."
     elif (shape := linear_map(evidence, rows)) and not shape.is_lopsided:
         words = f"its steps are those of batch descent, but {_what_else(evidence, shape)}."
+    elif len(sound) == 1 and not evidence.hold:
+        names = list(evidence.names.values())
+        right = names.pop(sound[0])
+        words = (
+            f"{right} moves as it should, but {names[0]} does not. Unless a penalty or clipping "
+            f"is meant, check {names[0]}'s gradient."
+        )
     else:
         words = (
             "its steps are not those of descent on these points' squared error, nor of any fault "
             "that we know. Another cost, or batches that we cannot see, would look like this."
         )
 
-    first = RuleCheck(evidence, rows.first(2), TEXTBOOK).steady(0 if evidence.hold != "m" else 1)
+    goes_by_b = evidence.hold == "m" or sound == [1]
+    first = RuleCheck(evidence, rows.first(2), TEXTBOOK).steady(1 if goes_by_b else 0)
     rates = list(usual_rates(evidence, known_alphas(evidence), evidence.data.count))
     if first.low > 0 and rates:  # the factor that comes nearest to its own first step
         rates.sort(key=lambda rate: abs(np.log(rate.product / first.rate)))
@@ -204,9 +213,9 @@ def _undecided(evidence: Evidence) -> Steps:
 def _what_else(evidence: Evidence, shape: LinearMap) -> str:
     theirs = brief(shape.mean_x, 4)
     ours = brief(evidence.data.bowl.mean_x, 4)
-    if theirs != ours:
+    if theirs != ours and not evidence.is_confirmed:  # if it is, we have seen its points
         return f"on other points: their mean x would be {theirs}, and these have {ours}"
-    words = "with a penalty, or with something extra in a sum"
+    words = "with a penalty, or with something extra in a sum or in the update"
     if (line := shape.resting_line) is None:
         return words
     best = evidence.data.equation(*evidence.data.bowl.minimum)

@@ -58,9 +58,10 @@ class Judgement:
     def __str__(self) -> str:
         lines = [f"{self.verdict.capitalize()}: {self.message}", *self.details]
         if self.evidence:
-            lines.append(
-                ", ".join(f"{part}: {self.parts[part]}" for part in PARTS).capitalize() + "."
-            )
+            parts = dict(self.parts)
+            if parts["answer"] == RIGHT and parts["steps"] != RIGHT:  # which is no good line
+                parts["answer"] = "where those steps end"
+            lines.append(", ".join(f"{part}: {parts[part]}" for part in PARTS).capitalize() + ".")
         if self.convention:
             lines.append(f"Convention: {self.convention}.")
         return "\n".join(map(_wrapped, lines))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from .search import Found
 _MOST_AFTERWARDS = 60  # lines that are read, from each end of what follows a descent
 _LONGEST_LINE = 2000
 _NAMED_A_COST = re.compile(r"(?i)cost|loss|mse|\bj(?:\b|_)")
+_AN_AVERAGE = re.compile(r"(?i)average|avg|mean (?!sq)|\bcv\b")
 _MAY_HOLD_A_COST = re.compile(r"(?i)co[suû]|loss|err|se\b|j|kosten|fehler|失")
 
 
@@ -60,6 +61,7 @@ class Claims:
             answers.append(Answer(pair.get(Role.SLOPE), pair.get(Role.INTERCEPT)))
         answers = [answer for answer in answers if not self._is_mislabelled(answer)]
         answers += self._numbered_answers()
+        answers += self._only_its_start()
         answers = [answer for answer in answers if not self._is_another_row(answer)]
         if len(answers) > 1 or self._has_more_loops:  # the start may be shown again, or set again
             answers = [answer for answer in answers if not _matches(answer, self._found)[0]]
@@ -80,6 +82,17 @@ class Claims:
             if re.search(r"[0₀]\W*$", first.label):  # θ₀ is usually the intercept
                 first, second = second, first
             yield Answer(first, second, is_numbered=True)
+
+    def _only_its_start(self) -> Iterator[Answer]:
+        """Two bare numbers are no claim, unless they are all that it prints, and are its start."""
+        numbers = self._afterwards
+        if len(numbers) != 2 or any(re.search(r"\w", number.label) for number in numbers):
+            return
+        for slope, intercept in permutations(numbers):
+            matches = _matches(Answer(slope, intercept), self._found)
+            if matches[0] and not matches[-1]:
+                yield Answer(slope, intercept, is_numbered=True)
+                return
 
     def _costs_during(self) -> Iterator[Costs]:
         by_label: dict[str, list[tuple[int, Number]]] = defaultdict(list)
@@ -102,7 +115,8 @@ class Claims:
     def _costs_afterwards(self) -> Iterator[Costs]:
         last = np.array([len(self._clocks) - 1])
         for number in self._afterwards:
-            if number.role is Role.COST and not self._is_another_cost(number):
+            is_over_all_runs = len(self._all) > 1 and _AN_AVERAGE.search(number.label)
+            if number.role is Role.COST and not (is_over_all_runs or self._is_another_cost(number)):
                 yield Costs(
                     _called(number.label), last, np.array([number.value]), np.array([number.slack])
                 )

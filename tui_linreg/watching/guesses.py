@@ -137,6 +137,10 @@ class Guess:
         score = 0.0
         if self.is_confirmed:
             score += 6
+        # On standardized points, x and y give the same steps either way round, but other errors.
+        x, y = self.columns.x, self.columns.y
+        if self.stretch.signs.has_errors_of(self.m.values, self.b.values, x, y, may_be_zero=True):
+            score += 0.5
         if agree(ratios[0, 0], ratios[0, 1]):  # its first step is along the gradient
             score += 2
         if len(ratios) > 1:  # each parameter's steps are a steady multiple of its gradient

@@ -1,5 +1,6 @@
 """A descent's source: its loop, the functions that it calls, and the values that each line set."""
 
+import re
 from bisect import bisect_left
 from functools import cached_property
 from math import isnan
@@ -64,7 +65,9 @@ class Listing:
 
     def line_that_moved(self, which: str, step: int) -> SourceLine:
         """For "m" or "b": the line that worked out its value at this step."""
-        parameter = self._guess.m if which == "m" else self._guess.b
+        parameter, other = self._guess.m, self._guess.b
+        if which == "b":
+            parameter, other = other, parameter
         passes = self._guess.passes
         number = int(passes[min(max(step, 1), len(passes) - 1)])
         value = parameter.values[number]
@@ -76,12 +79,24 @@ class Listing:
             (self._loop, {name: one[number] for name, one in self._guess.stretch.series.items()})
         )
         for block, scope in scopes if has_moved else ():
-            lines = [
-                self._last_to_set(block, name) for name, held in scope.items() if held == value
-            ]
+            # A fault can make the two parameters equal, without one being a copy of the other.
+            holders = [name for name, held in scope.items() if held == value and name != other.name]
+            lines = [self._last_to_set(block, name) for name in holders]
             if made := [line for line in lines if line]:
                 return min(made)
         return own or self._a_librarys_step() or SourceLine(self._loop.source, self._loop.first)
+
+    def line_that_feeds(self, line: SourceLine) -> tuple[str, SourceLine] | None:
+        """The one variable that an update takes from elsewhere in the loop, such as a gradient."""
+        text = self.record.text_at(*line).partition("#")[0].partition("=")[2]
+        own = self._guess.m.name, self._guess.b.name
+        feeds: dict[str, SourceLine] = {}
+        for name in set(re.findall(r"[^\W\d][\w.]*", text)).difference(own):
+            # A function's own line says more than the one that calls it.
+            for block in reversed(self.blocks):
+                if (source := self._last_to_set(block, name)) and source != line:
+                    feeds.setdefault(name, source)
+        return feeds.popitem() if len(feeds) == 1 else None
 
     def _last_to_set(self, block: Passage, name: str) -> SourceLine | None:
         assignments = block.lines_that_set(name) if name else []

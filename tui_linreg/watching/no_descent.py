@@ -24,8 +24,8 @@ def why_none(record: Record) -> tuple[str, list[str]]:
     if seen:
         message = (
             "no two of its numbers behave as the slope and intercept of a line under a squared "
-            "error. If two should, name them with --parameters M,B, and the points with "
-            "--points X,Y."
+            "error, so it may be a curve, or logistic regression. If it is a line, name them with "
+            "--parameters M,B, and the points with --points X,Y."
         )
         return message, seen[:_MOST_LINES]
     if record.mishaps:

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.recipe import COSTS
 from ..formatting import brief, counted, printable
-from ..judging.faults import FIRST_POINT, STEP_COUNT
+from ..judging.faults import FIRST_POINT, LEARNING_RATE, STEP_COUNT
 from ..judging.finding import RIGHT, UNKNOWN, WRONG
 from ..judging.judge import judge
-from ..judging.rules import Fault
+from ..judging.progress import has_blown_up, has_converged
+from ..judging.rules import TEXTBOOK, Fault
 from ..judging.verdict import Judgement
 from ..progress import Progress, unwatched
 from .claims import Claims
@@ -49,8 +51,10 @@ class Descent:
         names = {role: printable(name) for role, name in self.variables.items()}
         line = f"{names['m']}·x + {names['b']}" if names["b"] else f"{names['m']}·x"
         points = counted(evidence.data.count, "point")
+        is_sure = evidence.is_confirmed or self.judgement.parts["steps"] != UNKNOWN
+        opening = "Found" if is_sure else "Our best guess is"
         found = (
-            f"Found at {printable(place(loop.source, loop.first))}: "
+            f"{opening} at {printable(place(loop.source, loop.first))}: "
             f"{counted(evidence.rows.updates, 'step')} of the line {line}, "
             f"on {points} with x = {names['x']} and y = {names['y']}."
         )
@@ -129,13 +133,35 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
     line, whose = _line_to_blame(found, judgement, listing)
     details = list(judgement.details)
     if line:
-        where = f"{whose} is {printable(place(*line))}"
-        text = printable(record.text_at(*line))
-        details += [f"{where}:", f"  {text}"] if text else [f"{where}."]
+        details += _quoted(record, f"{whose} is", line)
+    if line and judgement.wrong_parameters and (feed := listing.line_that_feeds(line)):
+        name, source = feed
+        details += _quoted(record, f"It uses {printable(name)}, from", source)
     details += _remarks(found)
+    if judgement.is_right and record.mishaps:
+        judgement = replace(judgement, message=_right_but_unfinished(found, record.mishaps[0]))
     names = guess.m.name, guess.b.name, *guess.columns.names
     variables = dict(zip("mbxy", names, strict=True))
     return Descent(replace(judgement, details=details), listing, line, variables)
+
+
+def _quoted(record: Record, opening: str, line: SourceLine) -> list[str]:
+    where = f"{opening} {printable(place(*line))}"
+    text = printable(record.text_at(*line))
+    return [f"{where}:", f"  {text}"] if text else [f"{where}."]
+
+
+def _right_but_unfinished(found: Found, mishap: Mishap) -> str:
+    evidence = found.evidence
+    if mishap.kind != "time limit":
+        return "the descent is right as far as it got, but the program has an error."
+    if evidence.is_whole or not has_converged(evidence):
+        return "the descent is right as far as it got, but the program did not finish."
+    lowest = brief(evidence.data.bowl.lowest_mse)
+    return (
+        "its steps are right, but it reached the best line and did not stop. Check when its loop "
+        f"ends: on these points the MSE cannot go below {lowest}."
+    )
 
 
 def _fault_around_the_steps(found: Found, around: Surroundings) -> Fault | None:
@@ -144,6 +170,9 @@ def _fault_around_the_steps(found: Found, around: Surroundings) -> Fault | None:
     if stretch.loop.leaves_at and stretch.passes == 1:
         cause = "its one step is right, but then it leaves the loop; indent that line less."
         return STEP_COUNT._replace(cause=cause)
+    if _has_no_learning_rate(found):
+        cause = "each step is the whole gradient, and so it blows up; multiply the gradient by α."
+        return LEARNING_RATE._replace(cause=cause)
     if point := around.header_point():
         cause = (
             f"its steps are right, but the first point, ({brief(point[0])}, {brief(point[1])}), "
@@ -151,6 +180,24 @@ def _fault_around_the_steps(found: Found, around: Surroundings) -> Fault | None:
         )
         return FIRST_POINT._replace(cause=cause)
     return None
+
+
+def _has_no_learning_rate(found: Found) -> bool:
+    """It runs as if α were 1, though none of its variables says so, and that is too large."""
+    fit = found.steps.fit
+    stretch = found.guess.stretch
+    if fit is None or fit.rule is not TEXTBOOK or fit.batching or not stretch.snapshot:
+        return False
+    count = found.evidence.data.count
+
+    def fits(alpha: float) -> bool:
+        return any(fit.allows(alpha * cost.weight(count)) for cost in COSTS.values())
+
+    own = [*stretch.constants.values(), *stretch.snapshot.get("settings", [])]
+    has_its_own = any(fits(value) for value in own if value != count)
+    # A rate such as 0.5 may be written straight into the update.
+    is_written_in = any(fits(value) for value in stretch.loop.literals if value % 1)
+    return fits(1) and not (has_its_own or is_written_in) and has_blown_up(found.evidence)
 
 
 def _line_to_blame(

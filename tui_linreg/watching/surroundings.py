@@ -61,7 +61,19 @@ class Surroundings:
         pairs = (
             Columns("", "", x, y, "") for x, y in permutations(self._columns, 2) if len(x) == len(y)
         )
-        return tuple(pair.data for pair in islice(pairs, _MOST_OTHERS) if pair.data)
+        others = [pair.data for pair in islice(pairs, _MOST_OTHERS) if pair.data]
+        return *others, *filter(None, map(self._held_out_of, others))
+
+    def _held_out_of(self, whole: Dataset) -> Dataset | None:
+        """The points that it did not train on, if it trained on a part of these."""
+        used = self._found.evidence.data
+        if whole.count <= used.count:
+            return None
+        # A complex number holds a whole point, so that NumPy can look it up.
+        is_used = np.isin(whole.x + 1j * whole.y, used.x + 1j * used.y)
+        if np.count_nonzero(is_used) < used.count:
+            return None
+        return Columns("", "", whole.x[~is_used], whole.y[~is_used], "").data
 
     def units(self, answers: tuple[Answer, ...]) -> Units | None:
         """How its points were scaled. If that is in doubt, its own answer may settle it."""
