@@ -1,4 +1,4 @@
-"""The app under Pilot, and what it has drawn."""
+"""The app, and what it has drawn. Pilot sleeps after each key; this waits only for work."""
 
 import asyncio
 import re

@@ -1,4 +1,12 @@
-"""Where a clock starts again, as at midnight, so that its times have to count on."""
+"""Where a clock starts again, as at midnight, so that its times have to count on.
+
+They surely do if they run through midnight in gaps under six hours, or from 59:50 to 00:10 in gaps
+under six minutes: oldest or newest first, and perhaps with a few out of order.
+
+It is a question if they do so with a few longer gaps or with long, even ones; if they fall back to
+the first time, as a stopwatch does; if they run from 12:50 to 1:00 with no am or pm; or if they lie
+on both sides of midnight in no order, as bedtimes do.
+"""
 
 from typing import NamedTuple
 

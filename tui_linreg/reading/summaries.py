@@ -1,4 +1,19 @@
-"""Which rows summarize the others: those of groups, and those of the whole table."""
+"""Which rows summarize the others: those of groups, and those of the whole table.
+
+A row's x and y must both be some figure of the other rows, to the digits shown. A total may miss a
+little, as its parts may be rounded, and may give the mean in one column. These are proved:
+
+- A labelled total or mean at either end of the table, or a total of all the rows, anywhere.
+- Two or more labelled figures at either end, and other figures that follow them and add up.
+- Subtotals or means that add up in two or more groups.
+
+These are only doubtful:
+
+- A lone subtotal, SD or Max; a total that adds up in one column; rows below a closing summary.
+- With no known word, such as "World": the sum of the others, anywhere; their mean and SD, at either
+  end; or, far from the others, their exact sum in one column, if that is over 100.
+- At either end, a row called Total or just Mean that does not add up, but lies far from the others.
+"""
 
 import math
 from enum import Enum, auto
