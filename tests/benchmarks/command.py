@@ -116,11 +116,31 @@ def outputs(inputs):
     (inputs.folder / "other.txt").write_text(
         printed(history(x, y * 1.1, 0.01, 99), FORMATS[0], 1, "", 1)
     )
-    check = [*APP, inputs.file(100, "full precision"), "--lr", "0.01", "--check"]
-    for name, paths, status in [
-        ("A right log", logs[:1], 0),
-        ("A wrong log", logs[1:2], 1),
-        ("A log that nothing explains", [inputs.folder / "other.txt"], 1),
-        (f"{len(logs)} logs, 14 of them wrong", logs, 1),
+    long_rows = history(x, y, 1e-4, 10_000)
+    slipped = [*long_rows[:5000], (0.0, 0.0, 0.0), *long_rows[5001:]]
+    texts = {
+        "long": printed(long_rows, FORMATS[0], 1, "", 1),
+        "slipped": printed(slipped, FORMATS[0], 1, "", 1),
+        "long other": printed(history(x, y * 1.1, 1e-4, 10_000), FORMATS[1], 1, "", 1),
+        "longer": printed(history(x, y, 1e-5, 100_000), FORMATS[0], 1, "", 1),
+        "short": "m = 2.91374\nb = 4.41207\ncost = 1.20931",
+    }
+    for name, text in texts.items():
+        (inputs.folder / f"{name}.txt").write_text(text, "utf-8")
+
+    check = [*APP, inputs.file(100, "full precision"), "--check"]
+    rate = ["--lr", "0.01"]
+    for name, arguments, status in [
+        ("A right log", [logs[0], *rate], 0),
+        ("A wrong log", [logs[1], *rate], 1),
+        ("A log that nothing explains", [inputs.folder / "other.txt", *rate], 1),
+        ("Three lines, `--batch-size 1`", [inputs.folder / "short.txt", "--batch-size", "1"], 1),
+        ("Three lines, no options", [inputs.folder / "short.txt"], 1),
+        ("10,000 right lines, no options", [inputs.folder / "long.txt"], 0),
+        ("10,000 lines with a slip in the middle", [inputs.folder / "slipped.txt"], 1),
+        ("10,000 lines that nothing explains", [inputs.folder / "long other.txt"], 1),
+        ("100,000 right lines", [inputs.folder / "longer.txt"], 0),
+        (f"{len(logs)} logs, 14 of them wrong", [*logs, *rate], 1),
+        ("The same, with no options", logs, 1),
     ]:
-        yield name, f"{timed([[*check, *paths]], 3, status)[0]:.2f}"
+        yield name, f"{timed([[*check, *arguments]], 3, status)[0]:.2f}"

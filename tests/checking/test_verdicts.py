@@ -114,6 +114,15 @@ def test_a_slip_in_the_middle_of_a_long_log():
     assert (verdict.verdict, verdict.faults, verdict.first_wrong_step) == ("wrong", [], 2001)
 
 
+def test_a_zero_that_never_changes_is_not_a_rounded_one():
+    rows = history(100 * X, Y, 1e-6, 10, "frozen")
+    assert check(100 * X, Y, table(rows, 1, ""), lr=1e-6).faults == ["frozen"]
+
+
+def test_a_line_that_stops_dead_is_no_decay():
+    assert not check(X, Y, "2.4630609 2.4630609\n" * 8)
+
+
 def test_options_that_name_another_method():
     assert "not a batch of 1" in said(table(stride=1), lr=RATE, batch_size=1)
     assert "schedule" in said(table(stride=1), lr=RATE, schedule="cosine", steps=300)
@@ -156,6 +165,14 @@ def test_only_the_last_values_prove_a_wrong_count():
     assert check(X, Y, table(converged, 10) + line(*converged[-1][:2]), lr=0.1, steps=1000)
     verdict = check(X, Y, table() + line(M, B), lr=RATE, steps=1000)
     assert (verdict.faults, verdict.reference.steps) == (["step-count"], 1000)
+
+
+@pytest.mark.parametrize("options", [{}, {"steps": 1000}])
+def test_a_run_that_says_that_it_stopped_early(options):
+    ending = f"Converged at iteration 299\nm = {M}, b = {B}"
+    assert check(X, Y, ending, lr=RATE, **options)
+    first = "m {}, b {}, cost {} iteration 0\n".format(*ROWS[0])
+    assert check(X, Y, first + ending, lr=RATE, **options).verdict != "wrong"
 
 
 def test_rows_without_numbers_may_skip_ahead_or_begin_again():

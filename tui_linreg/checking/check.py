@@ -1,6 +1,7 @@
 """From a log's text to its verdict."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +24,7 @@ from .consecutive import RowByRow, check_row_by_row
 from .log import Log, read_log
 from .readings import readings_of
 from .replayed import check_by_replay
-from .runs import LoggedRun, runs_in
+from .runs import runs_in
 
 MOST_RUNS = 12
 _EFFORT_ROW_BY_ROW = 400
@@ -46,14 +47,13 @@ def examine_log(data: Dataset, text: str, plan: Plan) -> Checked:
     log = read_log(text)
     with np.errstate(all="ignore"):
         runs = runs_in(log.lines, data, MOST_RUNS)
+        may_stop_early = bool(_STOPPED_EARLY.search(log.text))
+        all_readings = (readings_of(run, data, may_stop_early) for run in runs)
         efforts = Effort(_EFFORT_ROW_BY_ROW), Effort(_EFFORT_OF_REPLAY)
         if len(runs) > 1:
-            checked = _several_runs(data, plan, runs, efforts)
+            checked = _several_runs(data, plan, all_readings, efforts)
         else:
-            checked = _one_run(data, plan, readings_of(runs[0], data), efforts)
-        if _made_too_few(checked, plan) and _STOPPED_EARLY.search(log.text):
-            efforts = Effort(_EFFORT_ROW_BY_ROW), Effort(_EFFORT_OF_REPLAY)
-            checked = _one_run(data, _without(plan, "steps"), readings_of(runs[0], data), efforts)
+            checked = _one_run(data, plan, next(all_readings), efforts)
         return _finished(checked, data, plan, log)
 
 
@@ -93,23 +93,23 @@ def _settles_it(replayed: Checked, by_rows: RowByRow | None) -> bool:
 
 
 def _several_runs(
-    data: Dataset, plan: Plan, runs: list[LoggedRun], efforts: tuple[Effort, Effort]
+    data: Dataset, plan: Plan, runs: Iterable[list[Sightings]], efforts: tuple[Effort, Effort]
 ) -> Checked:
     """Each may have its own α and length. The first that is not right gives the verdict."""
     stated = (plan.given["lr"],) if "lr" in plan.given else ()
-    results = []
-    for run in runs[:MOST_RUNS]:
-        readings = [replace(one, alphas=stated + one.alphas) for one in readings_of(run, data)]
-        results.append(_one_run(data, _without(plan, "lr", "steps"), readings, efforts))
-        if not results[-1].judgement:
-            break
-    checked = results[-1]
-    judgement = checked.judgement
-    if not judgement:
-        message = f"in run {len(results)} of the log, {judgement.message}"
-        return checked._replace(judgement=replace(judgement, message=message))
-    if len(runs) > MOST_RUNS:
-        return checked.doubted(f"its first {MOST_RUNS} runs are right, and we check no more.")
+    shared = {name: value for name, value in plan.given.items() if name not in ("lr", "steps")}
+    results: list[Checked] = []
+    for number, readings in enumerate(runs, start=1):
+        if number > MOST_RUNS:
+            return results[-1].doubted(f"its first {MOST_RUNS} runs are right; we check no more.")
+        readings = [replace(one, alphas=stated + one.alphas) for one in readings]
+        checked = _one_run(data, Plan(shared), readings, efforts)
+        judgement = checked.judgement
+        if not judgement.is_right:
+            message = f"in run {number} of the log, {judgement.message}"
+            return checked._replace(judgement=replace(judgement, message=message))
+        results.append(checked)
+
     alphas = [one.judgement.reference.lr for one in results if one.judgement.reference]
     if stated and stated[0] not in alphas:
         return checked.doubted(f"its runs are right, but none has α = {brief(stated[0])}.")
@@ -119,22 +119,11 @@ def _several_runs(
         explained=sum(one.judgement.explained for one in results),
         numbers=sum(one.judgement.numbers for one in results),
         details=[
-            f"All {len(runs)} runs are right, at α = {listed}. Of the last:",
+            f"All {len(results)} runs are right, at α = {listed}. Of the last:",
             *judgement.details,
         ],
     )
     return checked._replace(judgement=total)
-
-
-def _made_too_few(checked: Checked, plan: Plan) -> bool:
-    evidence = checked.judgement.evidence
-    if checked.judgement.faults != ["step-count"] or evidence is None:
-        return False
-    return bool(evidence.rows.steps[-1] < plan.given.get("steps", 0))
-
-
-def _without(plan: Plan, *names: str) -> Plan:
-    return Plan({name: value for name, value in plan.given.items() if name not in names})
 
 
 def _finished(checked: Checked, data: Dataset, plan: Plan, log: Log) -> Checked:

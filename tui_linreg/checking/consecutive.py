@@ -84,6 +84,10 @@ def _is_convincing(attempt: JudgedRows) -> bool:
     is_usual = attempt.candidate.version.is_usual
     if fit and fit.batching and fit.updates < 3:
         return False  # a single point with x = 1 pulls m and b alike, as several faults do
+    if fit and fit.rates is not None and not _plainly_decays(fit.rates):
+        return False
+    if not evidence.rows.moves.any() and any(np.ptp(one.values) for one in evidence.costs):
+        return False  # its cost changes, so its line moves by less than it prints
     is_plain = fit is not None and fit.rule is TEXTBOOK and fit.rates is None
     if is_plain and is_usual and rate and rate.is_theirs:
         return True
@@ -97,6 +101,12 @@ def _is_convincing(attempt: JudgedRows) -> bool:
     if len(moving) < 2 and not (evidence.is_confirmed or rows.slack[-1].max() < 1e-7 or fit):
         return False  # a parameter that seems to stand still may only be slow
     return bool((moving >= (_SHARP / 30 if is_plain and evidence.is_confirmed else _SHARP)).all())
+
+
+def _plainly_decays(rates: Floats) -> bool:
+    """A rate that may change at will also covers up a small error, or a line that stops dead."""
+    measured = rates[rates > 0]
+    return len(measured) >= 3 and bool(measured[-1] < 0.998 * measured[0])
 
 
 def _how_telling(attempt: JudgedRows) -> tuple[bool, bool]:

@@ -25,7 +25,7 @@ _MOST_TABLES = 3  # of those that have no labels
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
 
-def readings_of(run: LoggedRun, data: Dataset) -> list[Sightings]:
+def readings_of(run: LoggedRun, data: Dataset, may_stop_early: bool) -> list[Sightings]:
     """The likeliest first."""
     in_tables = {place for table in run.tables if table.is_firm for place in table.places}
     loose = [line for line in run.lines if line.place not in in_tables]
@@ -48,7 +48,10 @@ def readings_of(run: LoggedRun, data: Dataset) -> list[Sightings]:
     others = (seen for readings in by_table for seen in readings)
     readings = [*first[:6], *endings[:4], *first[6:], *islice(others, _MOST_READINGS)]
     precision = _coarsest_precision(run.lines)
-    return [replace(seen, precision=precision) for seen in readings[:_MOST_READINGS]]
+    return [
+        replace(seen, precision=precision, may_stop_early=may_stop_early)
+        for seen in readings[:_MOST_READINGS]
+    ]
 
 
 def _may_be_a_run(table: LogTable, data: Dataset) -> bool:
@@ -198,14 +201,24 @@ def _with_columns(
         doubt = "it calls the slope the intercept, and the intercept the slope."
     return replace(
         common,
-        slopes=_series(slopes) if slopes else None,
-        intercepts=_series(intercepts) if intercepts else None,
+        slopes=_parameter(slopes, intercepts),
+        intercepts=_parameter(intercepts, slopes),
         costs=tuple(costs),
         other_lines=tuple(_series(one) for one in placed if one.role not in (Role.COST, Role.NONE)),
         bare=tuple(_series(one) for one in unlabelled if one.is_bare),
         is_numbered=lead.counts is not None,
         doubt=doubt,
     )
+
+
+def _parameter(column: LogColumn | None, other: LogColumn | None) -> LoggedValues | None:
+    """A 0 or 0.0 that never changes was printed as finely as the other, less its trailing zeros."""
+    if column is None:
+        return None
+    series = _series(column)
+    if other and column.is_constant and column.slack.min() >= max(0.05, 100 * other.slack.min()):
+        return series._replace(slack=np.full_like(series.slack, other.slack.min()))
+    return series
 
 
 def _can_stand_beside(column: LogColumn, lead: LogColumn) -> bool:
@@ -216,8 +229,7 @@ def _can_stand_beside(column: LogColumn, lead: LogColumn) -> bool:
 
 def _series(column: LogColumn) -> LoggedValues:
     counts = np.arange(len(column.numbers)) if column.counts is None else column.counts
-    slack = np.array([number.slack for number in column.numbers])
-    return LoggedValues(name_from(column.label), counts, column.values, slack)
+    return LoggedValues(name_from(column.label), counts, column.values, column.slack)
 
 
 def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:

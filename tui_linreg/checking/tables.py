@@ -21,6 +21,7 @@ _STEP = re.compile(rf"(?i){STEP_WORDS}|^\W*(?:i|it|k|t|ep)\W*$")
 _OF_BOTH = re.compile(r"(?i)(?:\btheta|θ|param\w*)\W*$")
 _WIDEST = 14  # numbers on a line of a table
 _SHORTEST_LIST = 4
+_EVERY_DIGIT = 1e-15  # of a number, which is all that a 64-bit float holds
 _TALLEST_BLOCK = 8  # lines that are printed for one step
 
 
@@ -35,6 +36,19 @@ class LogColumn:
     @cached_property
     def values(self) -> Floats:
         return np.array([number.value for number in self.numbers])
+
+    @cached_property
+    def slack(self) -> Floats:
+        """Among numbers that show every digit, a short one such as 0.5 is exact too."""
+        slack = np.array([number.slack for number in self.numbers])
+        has_fixed_decimals = len(np.unique(slack[np.isfinite(self.values)])) == 1
+        if has_fixed_decimals:
+            return slack
+        is_long = slack < _EVERY_DIGIT * np.abs(self.values)
+        among_them = slice(np.flatnonzero(is_long).max(initial=0))
+        finest = _EVERY_DIGIT * np.abs(self.values[among_them])
+        slack[among_them] = np.fmin(slack[among_them], finest)
+        return slack
 
     @cached_property
     def places(self) -> Indices:

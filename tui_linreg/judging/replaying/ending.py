@@ -55,13 +55,14 @@ def ending_of(trial: Hypothesis, plan: Plan) -> RunEnd:
     found = [answer for answer, where in zip(answers, reported, strict=True) if where[best]]
     is_miscounted = _runs_past(trial, last, stride, wanted)
     if wanted is not None and (found or seen.is_one_row) and last <= wanted:
-        is_miscounted = abs(step - wanted) > _leeway(trial, plan)
+        stopped_early = seen.may_stop_early and 1 < step < wanted
+        is_miscounted = abs(step - wanted) > _leeway(trial, plan) and not stopped_early
     doubt = 0.0 if step in stated else _DOUBT_OF_A_SEARCH
     return RunEnd(step, wanted, is_miscounted, True, found[0] if found else None, doubt)
 
 
 def _wanted(trial: Hypothesis, plan: Plan, last: int) -> int | None:
-    """A log of one line is held to its own word, unless it may have stopped early."""
+    """Without the option, a last line that is far from the log's own count is held to that."""
     if "steps" in plan.given:
         wanted = int(plan.given["steps"])
         every = trial.program.method.every
@@ -70,7 +71,7 @@ def _wanted(trial: Hypothesis, plan: Plan, last: int) -> int | None:
         return epochs if counts_updates else wanted
     if trial.seen.is_one_row and trial.seen.step_counts:
         nearest = min(trial.seen.step_counts, key=lambda count: abs(count - last))
-        return nearest if last == 1 or last > nearest else None
+        return nearest if last == 1 or last >= 2 * nearest else None
     return None
 
 

@@ -158,8 +158,9 @@ class ReplaySearch:
         trial = match.trial
         if match.proof_by_row < _DIGITS_TO_ACCUSE:
             return False
-        if not (trial.seen.parameters or match.explains_the_rest):
-            return False  # many programs share the same costs, and its answer says it is another
+        shows_little = trial.seen.is_one_row or not trial.seen.parameters
+        if shows_little and not match.explains_the_rest:
+            return False  # many programs share so few numbers, and the rest say it is another
         if trial.program.method.faults or trial.version.fault:
             return not self._is_nearly_right(match)
         # Printing every fifth step, or taking five batches, looks much like a fivefold α.
@@ -191,7 +192,7 @@ def _is_proved(match: Replay) -> bool:
     if match.proof < (_DIGITS_TO_ACCUSE if match.has_wrong_costs else DIGITS_TO_PASS):
         return False
     if match.ending.is_miscounted and match.trial.seen.is_one_row:
-        return _rests_on_one_number(match)
+        return match.explains_the_rest and _rests_on_one_number(match)
     return True
 
 

@@ -93,6 +93,7 @@ class Sightings:
     answers: tuple[Answer, ...] = ()
     step_counts: tuple[int, ...] = ()  # that it mentions, as in "after 1000 iterations"
     alphas: tuple[float, ...] = ()  # that it mentions
+    may_stop_early: bool = False  # whether it speaks of converging, or of a tolerance
     precision: float = FLOAT64  # the coarsest that its arithmetic can have had
     doubt: str = ""  # why this reading cannot be called right, even if its numbers fit
 
