@@ -25,6 +25,7 @@ GROUPS = {
     "watched": watched.on_screen,
     "files": command.files,
     "outputs": command.outputs,
+    "checking": command.checking,
     "programs": programs.watching,
     "engine": engine.plain,
     "methods": engine.methods,

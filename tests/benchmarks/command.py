@@ -106,6 +106,8 @@ def outputs(inputs):
     )
     yield "`--figure` GIF", f"{film[0]:.1f}", "–", f"{film[1]:.1f}"
 
+
+def checking(inputs):
     yield ["`--check`, whole process", "Seconds"]
     x, y = points(100)
     logs = []

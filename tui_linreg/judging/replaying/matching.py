@@ -1,5 +1,6 @@
 """Does a promising program print all of a log? If so, its replay becomes the judge's evidence."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -147,8 +148,9 @@ def _evidence(trial: Hypothesis, plan: Plan, ending: RunEnd, precision: float) -
 def _explains_the_rest(trial: Hypothesis, evidence: Evidence) -> bool:
     if left_over(evidence, trial.seen, trial.numbering):
         return False
-    if judge_answers(evidence).outcome == UNKNOWN:
-        return False
+    for answer in evidence.answers:  # one at a time, as a wrong one would hide an unexplained one
+        if judge_answers(replace(evidence, answers=(answer,))).outcome == UNKNOWN:
+            return False
     shown = [costs for costs in evidence.costs if costs.is_shown]
     return all(best_match(evidence, costs).holds_for == len(costs.rows) for costs in shown)
 
