@@ -178,6 +178,8 @@ def test_a_run_that_says_that_it_stopped_early(options):
 def test_rows_without_numbers_may_skip_ahead_or_begin_again():
     lines = [row[:2] for row in ROWS]
     assert "skipped some steps" in said(lines[:10] + lines[99::50], lr=RATE)
+    jumped = [*lines[:10], (BEST_M, lines[10][1])]  # downhill, but to no line of ours
+    assert check(X, Y, jumped, lr=RATE).first_wrong_step == 11
     faster = [row[:2] for row in history(X, Y, 5 * RATE, 10)]
     assert "another run begins" in said(lines[:10] + faster, lr=RATE)
 

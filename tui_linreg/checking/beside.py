@@ -10,12 +10,11 @@ from ..engine.recipe import Recipe
 from ..formatting import brief, counted
 from ..judging.costs import nearest_cost
 from ..judging.finding import UNKNOWN
-from ..judging.replaying.paths import LinearPaths, matrices_of, walk_in_our_engine
+from ..judging.replaying.paths import plain_paths, walk_in_our_engine
 from ..judging.replaying.programs import Method, given_methods
 from ..judging.replaying.screening import numberings_of
 from ..judging.replaying.sightings import Numbering, Sightings, Start
 from ..judging.replaying.versions import right_versions
-from ..judging.rules import TEXTBOOK
 from ..judging.verdict import Judgement
 from ..session.plan import Plan
 from .checked import Checked
@@ -97,9 +96,7 @@ def side_by_side(checked: Checked, plan: Plan) -> list[str]:
 def _our_lines(data: Dataset, recipe: Recipe, updates: Indices) -> Floats:
     """After each of these counts, leaving out those that would take too long to reach."""
     if Phase.opening(data, recipe).is_plain:
-        rate = recipe.lr * recipe.cost_function.weight(data.count)
-        paths = LinearPaths(matrices_of(TEXTBOOK, data, np.array([rate]), recipe.hold))
-        lines, _ = paths.lines(Start(recipe.start), updates)
+        lines, _ = plain_paths(data, recipe).lines(Start(recipe.start), updates)
         return np.asarray(lines[0])
     updates = updates[updates * (1 + (recipe.batch_size or 0) / 20) <= _MOST_UPDATES]
     return walk_in_our_engine(data, recipe, 1, recipe.start, int(updates.max(initial=1)))[updates]

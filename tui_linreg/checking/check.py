@@ -21,6 +21,7 @@ from .beside import unexplained
 from .checked import Checked
 from .clues import with_clues
 from .consecutive import RowByRow, check_row_by_row
+from .gaps import excusing_a_gap
 from .log import Log, read_log
 from .readings import readings_of
 from .replayed import check_by_replay
@@ -127,7 +128,7 @@ def _several_runs(
 
 
 def _finished(checked: Checked, data: Dataset, plan: Plan, log: Log) -> Checked:
-    checked = _excusing_a_gap(checked)._replace(error=log.error.partition(":")[0])
+    checked = excusing_a_gap(checked)._replace(error=log.error.partition(":")[0])
     judgement = checked.judgement
     if checked.version and checked.version.words and judgement.convention:
         convention = f"{judgement.convention}, {checked.version.words}"
@@ -148,37 +149,6 @@ def _finished(checked: Checked, data: Dataset, plan: Plan, log: Log) -> Checked:
     if log.error:
         checked = checked.with_details(f"The program stopped with a traceback: {log.error}")
     return checked
-
-
-def _excusing_a_gap(checked: Checked) -> Checked:
-    """Rows with no step numbers may skip ahead or begin again, and either looks like a slip."""
-    judgement = checked.judgement
-    seen = checked.seen
-    step = judgement.first_wrong_step
-    has_a_cause = judgement.faults or judgement.cannot_rule_out
-    if has_a_cause or not (step and seen and checked.version and judgement.reference):
-        return checked
-    row = int(checked.numbering.steps(seen.lead).searchsorted(step))
-    if seen.is_numbered or len(seen.parameters) < 2 or row < 2:
-        return checked
-
-    lines, _ = seen.lines
-    before, line = lines[row - 1 : row + 1]
-    bowl = checked.version.data.bowl
-    start = judgement.reference.start
-    m_share, b_share = (start - line) / bowl.gradient(*start)
-    is_a_first_step = np.isclose(m_share, b_share, rtol=0.01, atol=0)
-    is_back_near_the_start = np.hypot(*(line - start)) < np.hypot(*(line - before))
-    if bowl.cost(*line) <= bowl.cost(*before):
-        instead = "it skipped some steps"
-    elif is_a_first_step or is_back_near_the_start:
-        instead = "another run begins"
-    else:
-        return checked
-    return checked.doubted(
-        f"its rows follow gradient descent until step {step:,}. There, either a step is wrong or "
-        f"{instead}; step numbers would tell."
-    )
 
 
 def _worked(checked: Checked, plan: Plan) -> list[str]:

@@ -15,7 +15,7 @@ from ...engine.dataset import Dataset, Indices
 from ...engine.phase import Phase
 from ...engine.recipe import Recipe
 from ...engine.walk import Memory, Pair
-from ..rules import Loop, PointsInUse, Rule
+from ..rules import TEXTBOOK, Loop, PointsInUse, Rule
 from .sightings import MOST_STEPS, Start
 
 # A state is the line, its last move, the line that it started from, and the number 1.
@@ -100,6 +100,12 @@ class LinearPaths:
             if applies.any():
                 np.copyto(states, self._powers[digit] @ states, where=applies[:, None, :])
         return states[:, :2].transpose(0, 2, 1)
+
+
+def plain_paths(data: Dataset, recipe: Recipe) -> LinearPaths:
+    """Of the textbook's update, at this recipe's α."""
+    rate = recipe.lr * recipe.cost_function.weight(data.count)
+    return LinearPaths(matrices_of(TEXTBOOK, data, np.array([rate]), recipe.hold))
 
 
 class WalkedPaths:
