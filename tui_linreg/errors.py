@@ -1,5 +1,8 @@
 """The errors that are the user's to fix. Their messages are shown as they are."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Bad data or a bad setting."""
@@ -17,3 +20,12 @@ class AmbiguityError(InputError):
 
 class PredictionWarning(Warning):
     """A prediction lies outside the data, or comes from a run that did not converge."""
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Put a file's name before any error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error

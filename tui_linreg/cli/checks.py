@@ -2,8 +2,6 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +9,7 @@ from ..checking import MAX_BYTES, Checked, examine_log, require_one_run
 from ..checking.clues import TRY_RUN
 from ..checking.viewing import session_for
 from ..engine.dataset import Dataset
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..formatting import printable
 from ..judging.finding import UNKNOWN
 from ..judging.verdict import Judgement
@@ -109,15 +107,6 @@ def _title(name: str) -> str:
     return "The log" if name == "-" else printable(name)
 
 
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    """Put the log's name before any error."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{_title(name)}: {error}") from error
-
-
 def _read_data(request: Request) -> Dataset:
     with progress_line("Reading") as progress:
         return request.read(progress)
@@ -126,7 +115,7 @@ def _read_data(request: Request) -> Dataset:
 def _read_log(name: str, outputs: Outputs) -> LogFile:
     source = source_at(name)
     outputs.check(source.identity())
-    with _blaming(name):
+    with blaming(_title(name)):
         text = decode(source.read(unwatched, MAX_BYTES))
         if not text.strip():
             raise InputError("the log is empty.")
@@ -136,7 +125,7 @@ def _read_log(name: str, outputs: Outputs) -> LogFile:
 
 
 def _checked(request: Request, data: Dataset, log: LogFile) -> CheckedLog:
-    with _blaming(log.name):
+    with blaming(_title(log.name)):
         checked = examine_log(data, log.text, request.plan)
     command = command_for(request, checked.options) if checked.options else None
     return CheckedLog(log.name, checked, command)

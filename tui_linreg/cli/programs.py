@@ -1,12 +1,10 @@
 """--run: a learner's program, judged with or without the screen."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import blaming
 from ..formatting import printable
 from ..judging.verdict import Judgement
 from ..progress import Progress, progress_line
@@ -37,16 +35,8 @@ def hints_of(request: Request, options: Namespace, progress: Progress) -> Hints:
     return Hints.of(request.plan, options.parameters, options.points, data)
 
 
-@contextmanager
-def _blaming(program: Program) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{printable(str(program.path))}: {error}") from error
-
-
 def watched(program: Program, hints: Hints, progress: Progress) -> Watched:
-    with _blaming(program):
+    with blaming(printable(str(program.path))):
         record = record_of(program, progress)
     return judged(record, program.path.name, hints, progress)
 
@@ -77,7 +67,7 @@ def to_watch(request: Request, options: Namespace, outputs: Outputs) -> Request:
     (name,) = options.run
     program = program_at(name, options)
     outputs.check(Source(str(program.path)).identity())
-    with _blaming(program):
+    with blaming(printable(str(program.path))):
         sources_of(program.path)
     with progress_line("Reading") as progress:
         return request_to_watch(program, hints_of(request, options, progress))
