@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .api import Result, check, fit, watch
 
 __all__ = ["InputError", "PredictionWarning", "Result", "check", "fit", "watch"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> Any:
