@@ -29,6 +29,7 @@ _ROWS_GLANCED_AT = 5
 _EFFORT_OF_JUDGING = 15
 _EFFORT_OF_GIVING_UP = 60
 _SHARP = 3000  # times its rounding, which some move of each parameter must be
+_SHARP_ENOUGH_IF_PLAIN = 100  # for the textbook's steps, beside a cost that confirms them
 _WIDEST_RANGE_OF_RATES = 0.01
 _NEARLY_STEADY = 0.02
 _MOST_POINTS_IN_BATCHES = 2_000_000
@@ -61,46 +62,57 @@ def check_row_by_row(
             if not effort.spend(_EFFORT_OF_JUDGING):
                 break
             evidence = _evidence(candidate, plan, numbering, rows)
-            attempt = JudgedRows(candidate, numbering, evidence, judge_steps(evidence))
-            if attempt.steps.finding.outcome != UNKNOWN and _is_convincing(attempt):
-                return _decided(attempt)
+            judged = JudgedRows(candidate, numbering, evidence, judge_steps(evidence))
+            if judged.steps.finding.outcome != UNKNOWN and _is_convincing(judged):
+                return _decided(judged)
             effort.spend(_EFFORT_OF_GIVING_UP)
             if evidence.is_confirmed or not candidate.version.units or "standardize" in plan.given:
-                undecided.append(attempt)
+                undecided.append(judged)
     if not undecided:
         return None
-    attempt = max(undecided, key=_how_telling)
-    if attempt.steps.finding.outcome != UNKNOWN:
+    judged = max(undecided, key=_how_telling)
+    if judged.steps.finding.outcome != UNKNOWN:
         words = "it has too few digits to show what kind of steps these are."
-        attempt = attempt._replace(steps=Steps(Finding(UNKNOWN, words), rate=attempt.steps.rate))
-    return RowByRow(_checked(attempt), is_final=False)
+        judged = judged._replace(steps=Steps(Finding(UNKNOWN, words), rate=judged.steps.rate))
+    return RowByRow(_checked(judged), is_final=False)
 
 
-def _is_convincing(attempt: JudgedRows) -> bool:
+def _is_convincing(judged: JudgedRows) -> bool:
     """With α, β, the start and the scaling all free, almost any smooth curve fits a few digits."""
-    evidence = attempt.evidence
-    fit = attempt.steps.fit
-    rate = attempt.steps.rate
-    is_usual = attempt.candidate.version.is_usual
-    if fit and fit.batching and fit.updates < 3:
+    evidence = judged.evidence
+    fit = judged.steps.fit
+    is_usual = judged.candidate.version.is_usual
+    if fit is None:
+        return (is_usual or evidence.is_confirmed) and _shows_enough_to_accuse(evidence)
+
+    if fit.batching and fit.updates < 3:
         return False  # a single point with x = 1 pulls m and b alike, as several faults do
-    if fit and fit.rates is not None and not _plainly_decays(fit.rates):
+    if fit.rates is not None and not _plainly_decays(fit.rates):
         return False
-    if not evidence.rows.moves.any() and any(np.ptp(one.values) for one in evidence.costs):
-        return False  # its cost changes, so its line moves by less than it prints
-    is_plain = fit is not None and fit.rule is TEXTBOOK and fit.rates is None
-    if is_plain and is_usual and rate and rate.is_theirs:
+    is_plain = fit.rule is TEXTBOOK and fit.rates is None
+    if is_plain and is_usual and judged.steps.rate and judged.steps.rate.is_theirs:
         return True
-    if fit and fit.high - fit.low > _WIDEST_RANGE_OF_RATES * fit.high:
+    if fit.high - fit.low > _WIDEST_RANGE_OF_RATES * fit.high:
         return False
-    if not (fit or is_usual or evidence.is_confirmed):
-        return False
+    needed = _SHARP_ENOUGH_IF_PLAIN if is_plain and evidence.is_confirmed else _SHARP
+    return bool((_sharpness(evidence.sound_rows) >= needed).all())
+
+
+def _shows_enough_to_accuse(evidence: Evidence) -> bool:
     rows = evidence.sound_rows
-    sharpness = (np.abs(rows.moves) / (rows.slack[1:] + rows.slack[:-1] + 1e-300)).max(axis=0)
-    moving = sharpness[np.abs(rows.moves).max(axis=0) > 0]
-    if len(moving) < 2 and not (evidence.is_confirmed or rows.slack[-1].max() < 1e-7 or fit):
+    if not rows.moves.any() and any(np.ptp(costs.values) for costs in evidence.costs):
+        return False  # its cost changes, so its line moves by less than it prints
+    sharpness = _sharpness(rows)
+    if len(sharpness) < 2 and not (evidence.is_confirmed or rows.slack[-1].max() < 1e-7):
         return False  # a parameter that seems to stand still may only be slow
-    return bool((moving >= (_SHARP / 30 if is_plain and evidence.is_confirmed else _SHARP)).all())
+    return bool((sharpness >= _SHARP).all())
+
+
+def _sharpness(rows: Rows) -> Floats:
+    """For each parameter that moves at all, its clearest move as a multiple of the rounding."""
+    rounding = rows.slack[1:] + rows.slack[:-1] + np.finfo(float).tiny
+    clearest = (np.abs(rows.moves) / rounding).max(axis=0)
+    return np.asarray(clearest[clearest > 0])
 
 
 def _plainly_decays(rates: Floats) -> bool:
@@ -109,34 +121,34 @@ def _plainly_decays(rates: Floats) -> bool:
     return len(measured) >= 3 and bool(measured[-1] < 0.998 * measured[0])
 
 
-def _how_telling(attempt: JudgedRows) -> tuple[bool, bool]:
+def _how_telling(judged: JudgedRows) -> tuple[bool, bool]:
     """A start that we only guessed may be what hides the shape of its steps."""
-    finding = attempt.steps.finding
+    finding = judged.steps.finding
     says_something = finding.outcome == UNKNOWN and "that we know" not in finding.words
-    return attempt.evidence.is_confirmed, says_something
+    return judged.evidence.is_confirmed, says_something
 
 
-def _checked(attempt: JudgedRows) -> Checked:
-    steps = attempt.steps
+def _checked(judged: JudgedRows) -> Checked:
+    steps = judged.steps
     return Checked(
-        judge(attempt.evidence, steps),
-        attempt.candidate.seen,
-        attempt.candidate.version,
-        attempt.numbering,
+        judge(judged.evidence, steps),
+        judged.candidate.seen,
+        judged.candidate.version,
+        judged.numbering,
         can_be_rerun=steps.fit is None or is_reproducible(steps),
-        first_step=int(attempt.evidence.rows.steps[0]),
+        first_step=int(judged.evidence.rows.steps[0]),
     )
 
 
-def _decided(attempt: JudgedRows) -> RowByRow:
-    checked = _checked(attempt)
+def _decided(judged: JudgedRows) -> RowByRow:
+    checked = _checked(judged)
     judgement = checked.judgement
     if judgement.faults == ["learning-rate"]:
         # Rows that are really several steps apart can look like single steps at a larger α.
         words = judgement.message.replace("but it ran with", "but it seems to run with")
         return RowByRow(checked.doubted(words), is_final=False)
-    doubt = left_over(attempt.evidence, attempt.candidate.seen, attempt.numbering)
-    doubt = doubt or _unlike_the_options(attempt)
+    doubt = left_over(judged.evidence, judged.candidate.seen, judged.numbering)
+    doubt = doubt or _unlike_the_options(judged)
     if judgement.verdict == RIGHT and doubt:
         return RowByRow(checked.doubted(f"the steps are right, but {doubt}"), is_final=False)
     if judgement.verdict == RIGHT:
@@ -148,11 +160,11 @@ def _decided(attempt: JudgedRows) -> RowByRow:
     return RowByRow(checked, is_final=has_a_sure_cause and not is_about_its_end)
 
 
-def _unlike_the_options(attempt: JudgedRows) -> str:
+def _unlike_the_options(judged: JudgedRows) -> str:
     """Rows allow any batches and any decay of α. Only a replay shows a schedule to be ours."""
-    given = attempt.evidence.plan.given
-    fit = attempt.steps.fit
-    count = attempt.evidence.data.count
+    given = judged.evidence.plan.given
+    fit = judged.steps.fit
+    count = judged.evidence.data.count
     uses_all_points = fit and not (fit.batching or fit.rule.needs_all_points)
     if uses_all_points and (given.get("batch_size") or count) < count:
         return f"each uses all the points, and not a batch of {given['batch_size']:,}."

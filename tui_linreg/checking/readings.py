@@ -5,7 +5,7 @@ Labels only put the readings in order. The numbers decide between them.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise, permutations
+from itertools import chain, islice, pairwise, permutations
 
 import numpy as np
 
@@ -21,37 +21,43 @@ from .tables import LogColumn, LogTable, dealt_tables, is_long, lists_of
 _MOST_READINGS = 10
 _MOST_PAIRS = 6  # of columns, in one table
 _MOST_UNLABELLED = 3  # columns that are tried as the cost
+_MOST_ENDINGS = 4  # readings of the last line alone
+_LONGEST_REMARK = 8  # numbers in a row; more are an array
 _MOST_TABLES = 3  # of those that have no labels
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
 
 def readings_of(run: LoggedRun, data: Dataset, may_stop_early: bool) -> list[Sightings]:
     """The likeliest first."""
-    in_tables = {place for table in run.tables if table.is_firm for place in table.places}
-    loose = [line for line in run.lines if line.place not in in_tables]
-    long_lists = [numbers for numbers in lists_of(loose) if is_long(numbers)]
-    in_lists = {numbers[-1].line for numbers in long_lists if len(numbers) > 8}
-
-    def remarks_beside(table: LogTable | None) -> Remarks:
-        places = table.places if table else set()
-        outside = in_tables - (_peeled_from(table, run) if table else set()) | places | in_lists
-        return remarks_in([line for line in run.lines if line.place not in outside])
-
-    tables = _tables_to_try(run, long_lists, data)
-    is_presented = any(table.is_presented for table in tables)
-    endings = [] if is_presented else list(_of_the_end_alone(remarks_beside(None)))
+    tables = _tables_to_try(run, data)
+    of_tables = [list(_of_a_table(table, _remarks_beside(table, run))) for table in tables]
+    of_the_end = []
+    if not any(table.is_presented for table in tables):
+        of_the_end = list(_of_the_end_alone(_remarks_beside(None, run)))
     if any(_may_be_a_run(one, data) and not _is_ragged(one, run.lines) for one in run.tables):
         doubt = "it prints a table of bare numbers that we cannot explain."
-        endings = [replace(seen, doubt=doubt) for seen in endings]
-    by_table = [_of_a_table(table, remarks_beside(table)) for table in tables]
-    first = list(by_table[0]) if by_table and tables[0].is_firm else []
-    others = (seen for readings in by_table for seen in readings)
-    readings = [*first[:6], *endings[:4], *first[6:], *islice(others, _MOST_READINGS)]
+        of_the_end = [replace(seen, doubt=doubt) for seen in of_the_end]
+
+    # A firm table comes first, but must leave room for the last line alone.
+    likeliest = of_tables[0][:_MOST_PAIRS] if tables and tables[0].is_firm else []
+    readings = dict.fromkeys(chain(likeliest, of_the_end[:_MOST_ENDINGS], *of_tables))
     precision = _coarsest_precision(run.lines)
     return [
         replace(seen, precision=precision, may_stop_early=may_stop_early)
-        for seen in readings[:_MOST_READINGS]
+        for seen in islice(readings, _MOST_READINGS)
     ]
+
+
+def _remarks_beside(table: LogTable | None, run: LoggedRun) -> Remarks:
+    """From the lines that belong to no table, and end no long array."""
+    taken = {place for one in run.tables if one.is_firm for place in one.places}
+    loose = [line for line in run.lines if line.place not in taken]
+    arrays = [numbers for numbers in lists_of(loose) if len(numbers) > _LONGEST_REMARK]
+    if table:
+        taken -= _peeled_from(table, run)
+        taken |= table.places
+    taken |= {numbers[-1].line for numbers in arrays}
+    return remarks_in([line for line in run.lines if line.place not in taken])
 
 
 def _may_be_a_run(table: LogTable, data: Dataset) -> bool:
@@ -61,27 +67,35 @@ def _may_be_a_run(table: LogTable, data: Dataset) -> bool:
     return is_bare and table.is_firm and table.rows != data.count and not is_an_array
 
 
-def _tables_to_try(run: LoggedRun, long_lists: list[list[Number]], data: Dataset) -> list[LogTable]:
+def _tables_to_try(run: LoggedRun, data: Dataset) -> list[LogTable]:
     """A table that is presented as the run's must be the one that is explained."""
     presented = [table for table in run.tables if table.is_presented]
     by_size = sorted(run.tables, key=lambda table: (table.is_numbered, table.rows), reverse=True)
     tables = presented or by_size[:_MOST_TABLES]
-    if not any(table.is_numbered for table in tables):
-        # One array may be wrapped over many lines, and one step may print several lines alike.
-        lists = sorted(filter(is_long, lists_of(run.lines)), key=len, reverse=True)[:2]
-        dealt = [table for numbers in lists for table in _dealt(numbers, data)]
-        if not presented or any(_is_ragged(table, run.lines) for table in presented):
-            is_ragged = not tables or _is_ragged(tables[0], run.lines)
-            if is_ragged or (len(tables[0].columns) == 1 and tables[0].is_firm):
-                tables = dealt[:1] + tables + dealt[1:]
-            elif not tables[0].is_firm:
-                tables += dealt
-    tables += [shorter for table in tables[:1] for shorter in _without_last_rows(table)]
-    shapes: dict[object, LogTable] = {}
+    is_sure = presented and not any(_is_ragged(table, run.lines) for table in presented)
+    if not (is_sure or any(table.is_numbered for table in tables)):
+        tables = _with_dealt_lists(tables, run, data)
+    if tables:
+        tables += _without_last_rows(tables[0])
+
+    distinct: dict[object, LogTable] = {}
     for table in tables:
-        shape = tuple((one.numbers[0], len(one.numbers)) for one in table.columns)
-        shapes.setdefault(shape, table)
-    return list(shapes.values())
+        shape = tuple((column.numbers[0], len(column.numbers)) for column in table.columns)
+        distinct.setdefault(shape, table)
+    return list(distinct.values())
+
+
+def _with_dealt_lists(tables: list[LogTable], run: LoggedRun, data: Dataset) -> list[LogTable]:
+    """One array may be wrapped over many lines, and one step may print several lines alike."""
+    longest = sorted(filter(is_long, lists_of(run.lines)), key=len, reverse=True)[:2]
+    dealt = [table for numbers in longest for table in _dealt(numbers, data)]
+    if not tables:
+        return dealt
+    first = tables[0]
+    is_one_column = first.is_firm and len(first.columns) == 1
+    if is_one_column or _is_ragged(first, run.lines):
+        return dealt[:1] + tables + dealt[1:]
+    return tables if first.is_firm else tables + dealt
 
 
 def _dealt(numbers: list[Number], data: Dataset) -> Iterator[LogTable]:
@@ -142,9 +156,11 @@ def _choices(table: LogTable) -> Iterator[tuple[LogColumn | None, LogColumn | No
     by_role = {role: [one for one in table.columns if one.role is role] for role in Role}
     slopes = by_role[Role.SLOPE]
     intercepts = by_role[Role.INTERCEPT]
+    # Of an old and a new value on one line, the new one comes last.
     named = [(m, b) for m in slopes[::-1][:2] for b in intercepts[::-1][:2] if _are_level(m, b)]
     if named:
-        yield from ((m, b, m) for m, b in [*named, named[0][::-1]])
+        exchanged = named[0][::-1]
+        yield from ((m, b, m) for m, b in [*named, exchanged])
         return
 
     unlabelled = [one for one in by_role[Role.NONE] if _may_be_part_of_a_run(one)]
@@ -193,10 +209,9 @@ def _with_columns(
         costs.insert(0, _series(lead))
 
     doubt = ""
-    if stray := next(
-        (one for one in rest if one not in placed and one.role is not Role.NONE), None
-    ):
-        doubt = f"we cannot tell which steps its column {_series(stray).name} belongs to."
+    strays = [one for one in rest if one not in placed and one.role is not Role.NONE]
+    if strays:
+        doubt = f"we cannot tell which steps its column {name_from(strays[0].label)} belongs to."
     if slopes and intercepts and (slopes.role, intercepts.role) == (Role.INTERCEPT, Role.SLOPE):
         doubt = "it calls the slope the intercept, and the intercept the slope."
     return replace(
@@ -251,9 +266,11 @@ def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:
         alphas=remarks.alphas,
     )
     for slope, intercept, *_ in presented or [pair.answer for pair in ends[::-1][:2]]:
-        for m, b in [(slope, intercept), (intercept, slope)]:
-            if (m and b) or m is slope:
-                yield replace(common, slopes=_one_row(m), intercepts=_one_row(b))
+        m = _one_row(slope)
+        b = _one_row(intercept)
+        yield replace(common, slopes=m, intercepts=b)
+        if m and b:
+            yield replace(common, slopes=b, intercepts=m)
     if costs and not presented:
         only = LoggedValues.of_one(costs[-1])
         yield replace(common, costs=(only,), lone_costs=_ends(costs[:-1]))
@@ -268,6 +285,7 @@ def _one_row(number: Number | None) -> LoggedValues | None:
 
 
 def _ends(costs: list[Number]) -> tuple[Number, ...]:
+    """Costs outside a table belong to the start or to the end, so those between are left out."""
     return tuple(costs if len(costs) <= 6 else costs[:2] + costs[-4:])
 
 

@@ -27,10 +27,10 @@ def check_by_replay(
 ) -> Checked | None:
     """None if no program explains even its beginning."""
     search = ReplaySearch(data, plan, readings, effort)
-    if outcome := search.explanation():
-        match = outcome.match
-        checked = _checked(verdict_on(outcome, data), match, data)
-        doubt = left_over(match.evidence, match.trial.seen, match.trial.numbering)
+    if explanation := search.explanation():
+        replay = explanation.replay
+        checked = _checked(verdict_on(explanation, data), replay, data)
+        doubt = left_over(replay.evidence, replay.hypothesis.seen, replay.hypothesis.numbering)
         if checked.judgement.verdict == RIGHT and doubt:
             return checked.doubted(f"the steps are right, but {doubt}")
         return checked
@@ -41,61 +41,61 @@ def check_by_replay(
     if beginnings and (
         at_first := ReplaySearch(data, plan, list(beginnings), Effort(150)).common_right_program()
     ):
-        return _right_at_first(at_first, beginnings[at_first.trial.seen], data)
+        return _right_at_first(at_first, beginnings[at_first.hypothesis.seen], data)
     return None
 
 
-def _checked(judgement: Judgement, match: Replay, data: Dataset) -> Checked:
-    trial = match.trial
-    version = Version(data) if trial.version.fault else trial.version
+def _checked(judgement: Judgement, replay: Replay, data: Dataset) -> Checked:
+    hypothesis = replay.hypothesis
+    version = Version(data) if hypothesis.version.fault else hypothesis.version
     return Checked(
         judgement,
-        trial.seen,
+        hypothesis.seen,
         version,
-        trial.numbering,
-        first_step=trial.first_step,
-        every=trial.program.method.every,
-        printed_in=trial.printed_in,
+        hypothesis.numbering,
+        first_step=hypothesis.first_step,
+        every=hypothesis.program.method.every,
+        printed_in=hypothesis.printed_in,
     )
 
 
-def _unknown(message: str, match: Replay, data: Dataset) -> Checked:
-    trial = match.trial
-    steps = (match.ending.step - trial.first_step) * trial.program.method.every
-    reference = trial.program.recipe.but(start=trial.start.line, steps=steps)
-    return _checked(Judgement(UNKNOWN, message, reference=reference), match, data)
+def _unknown(message: str, replay: Replay, data: Dataset) -> Checked:
+    hypothesis = replay.hypothesis
+    steps = (replay.ending.step - hypothesis.first_step) * hypothesis.program.method.every
+    reference = hypothesis.program.recipe.but(start=hypothesis.start.line, steps=steps)
+    return _checked(Judgement(UNKNOWN, message, reference=reference), replay, data)
 
 
-def _unproved(match: Replay, data: Dataset) -> Checked | None:
-    if match.shows_a_digit:
+def _unproved(replay: Replay, data: Dataset) -> Checked | None:
+    if replay.shows_a_digit:
         words = "its numbers agree with gradient descent, but have too few digits to prove it."
-        return _unknown(words, match, data)
-    lead = match.trial.seen.lead
-    if match.trial.seen.parameters:
+        return _unknown(words, replay, data)
+    lead = replay.hypothesis.seen.lead
+    if replay.hypothesis.seen.parameters:
         return None  # the clues will say if its line is the best one
-    if len(lead.values) < 3 or match.doubt > 2 or not np.isfinite(lead.values).all():
+    if len(lead.values) < 3 or replay.doubt > 2 or not np.isfinite(lead.values).all():
         return None  # so little agrees that almost any program would fit
     words = (
         "it reaches the lowest cost, but shows none of the steps on the way, and many faults get "
         "there too."
     )
-    return _unknown(words, match, data)
+    return _unknown(words, replay, data)
 
 
-def _right_at_first(match: Replay, seen: Sightings, data: Dataset) -> Checked | None:
+def _right_at_first(replay: Replay, seen: Sightings, data: Dataset) -> Checked | None:
     """An α that changes would part from our path too. But no smaller α makes the cost rise."""
-    trial = match.trial._replace(seen=seen)
-    difference = first_difference(trial, match.cost_name, match.evidence.names)
+    hypothesis = replay.hypothesis._replace(seen=seen)
+    difference = first_difference(hypothesis, replay.cost_name, replay.evidence.names)
     if difference is None:
         return None
     step = difference.step
     words = f"it follows gradient descent at first, and parts from it by step {step:,}"
-    checked = _unknown(f"{words}, as it would if its α changed.", match, data)._replace(seen=seen)
-    last = int(trial.numbering.steps(seen.lead)[-1]) - trial.first_step
+    checked = _unknown(f"{words}, as it would if its α changed.", replay, data)._replace(seen=seen)
+    last = int(hypothesis.numbering.steps(seen.lead)[-1]) - hypothesis.first_step
     reference = checked.judgement.reference
     assert reference
     judgement = replace(checked.judgement, reference=reference.but(steps=last * checked.every))
-    if _climbs(trial):
+    if _climbs(hypothesis):
         judgement = replace(
             judgement,
             verdict=WRONG,
@@ -107,15 +107,15 @@ def _right_at_first(match: Replay, seen: Sightings, data: Dataset) -> Checked | 
     return checked._replace(judgement=judgement).with_details(*difference.details)
 
 
-def _climbs(trial: Hypothesis) -> bool:
+def _climbs(hypothesis: Hypothesis) -> bool:
     """Whether the first line that differs fits the points clearly worse than the one before it."""
-    m = trial.seen.slopes
-    b = trial.seen.intercepts
-    data = trial.version.data
-    phase = Phase.opening(data, trial.program.recipe)
-    if not (m and b and phase.is_plain) or phase.is_unstable or trial.printed_in != Units():
+    m = hypothesis.seen.slopes
+    b = hypothesis.seen.intercepts
+    data = hypothesis.version.data
+    phase = Phase.opening(data, hypothesis.program.recipe)
+    if not (m and b and phase.is_plain) or phase.is_unstable or hypothesis.printed_in != Units():
         return False
-    row = int(agreeing_rows(trial, trial.seen.leeway).argmin())
+    row = int(agreeing_rows(hypothesis, hypothesis.seen.leeway).argmin())
     if row < _ROWS_RIGHT_AT_FIRST:
         return False
     both = slice(row - 1, row + 1)

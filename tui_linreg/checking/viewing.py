@@ -50,7 +50,7 @@ def _our_run(data: Dataset, plan: Plan, checked: Checked, last_printed: int) -> 
     version = checked.version
     if reference is None or version is None:
         return Session(data, plan)
-    wanted = checked.our_step(plan.given.get("steps", 0))
+    wanted = checked.our_step(plan.given.get("steps", 0)) if checked.every == 1 else 0
     recipe = reference.but(steps=max(reference.steps or 1, last_printed, wanted))
     shown = {name: value for name, value in plan.given.items() if name in DISPLAY_SETTINGS}
     plan = Plan({"lr": recipe.lr} | recipe.differences(Recipe()) | shown)

@@ -22,7 +22,7 @@ _DOUBT_OF_A_WRONG_COST = 1.0
 
 
 class Replay(NamedTuple):
-    trial: Hypothesis
+    hypothesis: Hypothesis
     evidence: Evidence  # its rows are those of the replay, at and around the steps shown
     digits: Floats  # by row and by column: those that agree, and show more than a standing line
     doubt: float
@@ -51,7 +51,7 @@ class Replay(NamedTuple):
     @property
     def rank(self) -> tuple[bool, bool, int, bool, float]:
         """The higher, the better it explains the log."""
-        columns = len(self.trial.seen.parameters)
+        columns = len(self.hypothesis.seen.parameters)
         return *self.completeness, columns, self.is_exact, -self.doubt
 
     @property
@@ -68,42 +68,42 @@ class Replay(NamedTuple):
         return all(self.completeness)
 
 
-def match_of(trial: Hypothesis, plan: Plan) -> Replay | None:
-    seen = trial.seen
-    precision = _precision_that_fits(trial)
+def replay_of(hypothesis: Hypothesis, plan: Plan) -> Replay | None:
+    seen = hypothesis.seen
+    precision = _precision_that_fits(hypothesis)
     if precision is None:
         return None
-    ending = ending_of(trial, plan)
-    evidence = _evidence(trial, plan, ending, precision)
-    program = trial.program
-    doubt = trial.doubt + trial.start.doubt + program.method.doubt + program.guess.doubt
-    if trial.version.units or trial.version.fault:
-        doubt += 0.5 if trial.version.is_usual else 1
+    ending = ending_of(hypothesis, plan)
+    evidence = _evidence(hypothesis, plan, ending, precision)
+    program = hypothesis.program
+    doubt = hypothesis.doubt + hypothesis.start.doubt + program.method.doubt + program.guess.doubt
+    if hypothesis.version.units or hypothesis.version.fault:
+        doubt += 0.5 if hypothesis.version.is_usual else 1
 
     formula = None
     if seen.parameters:
-        steps = trial.numbering.steps(seen.lead)
-        digits = _digits_of_lines(trial, plan, steps, seen.parameters, precision)
+        steps = hypothesis.numbering.steps(seen.lead)
+        digits = _digits_of_lines(hypothesis, plan, steps, seen.parameters, precision)
     else:
-        costs = costs_beside(evidence.rows, seen.lead, trial.numbering)
+        costs = costs_beside(evidence.rows, seen.lead, hypothesis.numbering)
         formula = best_match(evidence, costs) if costs else None
         if not (costs and formula and formula.holds_for == len(costs.rows)):
             return None
         doubt += 0.0 if formula.is_right else _DOUBT_OF_A_WRONG_COST
         digits = _digits_of_costs(evidence, costs)
     if ending.answer and not seen.is_one_row:
-        digits = np.vstack([digits, _digits_of_the_answer(trial, plan, ending, precision)])
+        digits = np.vstack([digits, _digits_of_the_answer(hypothesis, plan, ending, precision)])
 
     is_exact = precision <= ROUGH_FLOAT64 or not seen.parameters
-    explained = _explains_the_rest(trial, evidence)
-    return Replay(trial, evidence, digits, doubt, ending, is_exact, explained, formula)
+    explained = _explains_the_rest(hypothesis, evidence)
+    return Replay(hypothesis, evidence, digits, doubt, ending, is_exact, explained, formula)
 
 
-def agreeing_rows(trial: Hypothesis, precision: float, widening: float = 0.0) -> Floats:
+def agreeing_rows(hypothesis: Hypothesis, precision: float, widening: float = 0.0) -> Floats:
     """For each line shown, whether it is the program's. `widening` adds to the printed rounding."""
-    seen = trial.seen
-    steps = trial.numbering.steps(seen.lead)
-    lines, errors = in_units(trial.printed_in, *trial.lines(steps, precision))
+    seen = hypothesis.seen
+    steps = hypothesis.numbering.steps(seen.lead)
+    lines, errors = in_units(hypothesis.printed_in, *hypothesis.lines(steps, precision))
     by_parameter = [
         agrees(series._replace(slack=series.slack * (1 + widening)), lines, errors, place)
         for place, series in seen.parameters.items()
@@ -111,42 +111,42 @@ def agreeing_rows(trial: Hypothesis, precision: float, widening: float = 0.0) ->
     return np.asarray(np.all(by_parameter, axis=0))
 
 
-def _precision_that_fits(trial: Hypothesis) -> float | None:
-    if not trial.seen.parameters:
-        return trial.seen.leeway
-    for precision in dict.fromkeys((2 * FLOAT64, ROUGH_FLOAT64, trial.seen.leeway)):
-        if agreeing_rows(trial, precision).all():
+def _precision_that_fits(hypothesis: Hypothesis) -> float | None:
+    if not hypothesis.seen.parameters:
+        return hypothesis.seen.leeway
+    for precision in dict.fromkeys((2 * FLOAT64, ROUGH_FLOAT64, hypothesis.seen.leeway)):
+        if agreeing_rows(hypothesis, precision).all():
             return precision
     return None
 
 
-def _evidence(trial: Hypothesis, plan: Plan, ending: RunEnd, precision: float) -> Evidence:
-    seen = trial.seen
+def _evidence(hypothesis: Hypothesis, plan: Plan, ending: RunEnd, precision: float) -> Evidence:
+    seen = hypothesis.seen
     columns = seen.lead, *seen.costs, *seen.other_lines, *seen.bare
-    shown = [trial.numbering.steps(series) for series in columns]
-    landmarks = np.concatenate([*shown, [trial.first_step, ending.step]])
+    shown = [hypothesis.numbering.steps(series) for series in columns]
+    landmarks = np.concatenate([*shown, [hypothesis.first_step, ending.step]])
     # A cost may belong to the line before the one that it stands beside, or to the line after.
     steps = np.unique(np.concatenate([landmarks - 1, landmarks, landmarks + 1]))
-    steps = steps[(steps >= trial.first_step) & (steps <= ending.step)]
-    rows = Rows(steps, *trial.lines(steps, precision))
+    steps = steps[(steps >= hypothesis.first_step) & (steps <= ending.step)]
+    rows = Rows(steps, *hypothesis.lines(steps, precision))
 
     given = dict(plan.given)
     given["steps"] = ending.wanted if ending.is_miscounted else None
     evidence = Evidence(
-        trial.version.data,
+        hypothesis.version.data,
         rows,
         Plan({name: value for name, value in given.items() if value is not None}),
         seen.precision,
-        trial.program.method.hold,
+        hypothesis.program.method.hold,
         constants=seen.alphas,
         is_whole=ending.is_whole,
-        units=trial.version.units,
+        units=hypothesis.version.units,
     )
-    return with_the_rest(evidence, seen, trial.numbering, not trial.start.is_first_row)
+    return with_the_rest(evidence, seen, hypothesis.numbering, not hypothesis.start.is_first_row)
 
 
-def _explains_the_rest(trial: Hypothesis, evidence: Evidence) -> bool:
-    if left_over(evidence, trial.seen, trial.numbering):
+def _explains_the_rest(hypothesis: Hypothesis, evidence: Evidence) -> bool:
+    if left_over(evidence, hypothesis.seen, hypothesis.numbering):
         return False
     for answer in evidence.answers:  # one at a time, as a wrong one would hide an unexplained one
         if judge_answers(replace(evidence, answers=(answer,))).outcome == UNKNOWN:
@@ -156,14 +156,20 @@ def _explains_the_rest(trial: Hypothesis, evidence: Evidence) -> bool:
 
 
 def _digits_of_lines(
-    trial: Hypothesis, plan: Plan, steps: Indices, shown: dict[int, LoggedValues], precision: float
+    hypothesis: Hypothesis,
+    plan: Plan,
+    steps: Indices,
+    shown: dict[int, LoggedValues],
+    precision: float,
 ) -> Floats:
     """A number counts by how far it has moved, and by how far it still is from the best line."""
-    units = trial.printed_in
-    lines, errors = in_units(units, *trial.lines(np.append(trial.first_step, steps), precision))
+    units = hypothesis.printed_in
+    lines, errors = in_units(
+        units, *hypothesis.lines(np.append(hypothesis.first_step, steps), precision)
+    )
     news = np.abs(np.diff(lines, axis=0))
-    if not _is_proof_at_rest(trial, plan):
-        best = units.unscaled(*trial.version.data.bowl.minimum)
+    if not _is_proof_at_rest(hypothesis, plan):
+        best = units.unscaled(*hypothesis.version.data.bowl.minimum)
         news = np.minimum(news, np.abs(lines[1:] - best))
     digits = np.zeros_like(news)
     for place, series in shown.items():
@@ -172,21 +178,23 @@ def _digits_of_lines(
     return digits
 
 
-def _is_proof_at_rest(trial: Hypothesis, plan: Plan) -> bool:
+def _is_proof_at_rest(hypothesis: Hypothesis, plan: Plan) -> bool:
     """A library gives the best line too, but not in scaled units, and not for fewer points."""
-    version = trial.version
-    is_scaled = version.units is not None and trial.printed_in == Units()
-    is_as_told = "lr" in plan.given and trial.doubt == 0 and not trial.program.method.doubt
+    version = hypothesis.version
+    is_scaled = version.units is not None and hypothesis.printed_in == Units()
+    is_as_told = (
+        "lr" in plan.given and hypothesis.doubt == 0 and not hypothesis.program.method.doubt
+    )
     return is_as_told and (is_scaled or version.fault is not None)
 
 
 def _digits_of_the_answer(
-    trial: Hypothesis, plan: Plan, ending: RunEnd, precision: float
+    hypothesis: Hypothesis, plan: Plan, ending: RunEnd, precision: float
 ) -> Floats:
     assert ending.answer
     answer, units = ending.answer
     shown = {place: LoggedValues.of_one(one) for place, one in enumerate(answer[:2]) if one}
-    as_printed = trial._replace(printed_in=units)
+    as_printed = hypothesis._replace(printed_in=units)
     digits = _digits_of_lines(as_printed, plan, np.array([ending.step]), shown, precision)
     return np.maximum(digits - ending.doubt, 0)
 

@@ -19,7 +19,7 @@ from .versions import Version
 _USUAL_STRIDES = (1, 100, 10, 50, 1000, 20, 5, 200, 500, 2, 25, 250, 150, 30, 40, 3, 4, 15, 300)
 _MOST_LINES = 12_000  # that are worked out to sift one family
 _MOST_ERRORS = 20_000  # that are worked out for the mean absolute error
-_MOST_TRIALS = 10  # that go on from one family to the full comparison
+_MOST_HYPOTHESES = 10  # that go on from one family to the full comparison
 _FEW_LINES = 200
 OVERFLOWING = 1e15  # from here on, a program's squares may overflow 32 bits
 
@@ -75,14 +75,14 @@ def numberings_of(seen: Sightings, start: Start, wanted: int | None) -> list[Num
     ]
 
 
-def promising_trials(
+def promising_hypotheses(
     family: Family, seen: Sightings, start: Start, wanted: int | None
 ) -> Iterator[Hypothesis]:
     """Those that give the telling rows."""
     for printed_in in _units_to_try(family.version, seen, start):
         for numberings, are_solved in _numbering_tables(family, seen, start, wanted, printed_in):
             fits = _fits(family, seen, start, numberings, printed_in)
-            for place, program in np.argwhere(fits.T)[:_MOST_TRIALS].tolist():
+            for place, program in np.argwhere(fits.T)[:_MOST_HYPOTHESES].tolist():
                 own = numberings[program] if are_solved else numberings[0]
                 numbering = Numbering(*own[place].tolist())
                 doubt = _doubt_of(seen, wanted, numbering)

@@ -9,9 +9,9 @@ import numpy as np
 from ...engine.dataset import Dataset
 from ...session.plan import Plan
 from ..right_steps import DIGITS_TO_PASS
-from .matching import Replay, agreeing_rows, match_of
+from .matching import Replay, agreeing_rows, replay_of
 from .programs import PLAIN, families_of
-from .screening import Hypothesis, promising_trials
+from .screening import Hypothesis, promising_hypotheses
 from .shortlist import FamilyToTry, Shortlist
 from .sightings import Sightings
 from .versions import Version
@@ -24,7 +24,7 @@ _EFFORT_FOR_RARER_FAULTS = 250
 
 
 class Explanation(NamedTuple):
-    match: Replay
+    replay: Replay
     rivals: list[Replay]  # faulty programs that explain the log as well
 
 
@@ -78,30 +78,30 @@ class ReplaySearch:
     def _unusual_right_programs(self, faulty: list[Replay]) -> Iterable[FamilyToTry]:
         """A fault that gives many digits can be mistaken only for another method, as momentum."""
         if faulty and faulty[0].is_complete and faulty[0].proof_by_row >= _DIGITS_TO_STOP:
-            its_reading = Shortlist(self._data, self._plan, [faulty[0].trial.seen])
+            its_reading = Shortlist(self._data, self._plan, [faulty[0].hypothesis.seen])
             return its_reading.other_methods(most_versions=1)
         programs = self._programs
         return chain(programs.scaled(), programs.at_an_odd_rate(), programs.other_methods())
 
-    def _matches(self, tries: Iterable[FamilyToTry]) -> Iterator[Replay]:
+    def _replays(self, tries: Iterable[FamilyToTry]) -> Iterator[Replay]:
         if self._effort.left <= 0:
             return
         for one in tries:
             if not self._effort.spend(_work_of_sifting(one)):
                 return
-            for trial in promising_trials(*one, self._plan.given.get("steps")):
-                if self._is_the_stated_rate_again(trial):
+            for hypothesis in promising_hypotheses(*one, self._plan.given.get("steps")):
+                if self._is_the_stated_rate_again(hypothesis):
                     continue
                 if not self._effort.spend(_work_of_matching(one.seen)):
                     return
-                if match := match_of(trial, self._plan):
-                    yield match
+                if replay := replay_of(hypothesis, self._plan):
+                    yield replay
 
-    def _is_the_stated_rate_again(self, trial: Hypothesis) -> bool:
+    def _is_the_stated_rate_again(self, hypothesis: Hypothesis) -> bool:
         """An α that was worked out to within 1% of the given one may be that one, rounded."""
-        if "lr" not in self._plan.given or trial.program.guess.rate.is_theirs:
+        if "lr" not in self._plan.given or hypothesis.program.guess.rate.is_theirs:
             return False
-        ratios = [trial.program.product / one.rate.product for one in self._programs.stated]
+        ratios = [hypothesis.program.product / one.rate.product for one in self._programs.stated]
         return any(abs(ratio - 1) < 0.01 for ratio in ratios)
 
     # Right programs
@@ -111,32 +111,32 @@ class ReplaySearch:
     ) -> Replay | None:
         """The first that explains everything, or else the nearest to that."""
         best = so_far
-        for match in self._matches(tries):
-            starts_at_its_first_row = match.trial.start.is_first_row
+        for replay in self._replays(tries):
+            starts_at_its_first_row = replay.hypothesis.start.is_first_row
             if self._knows_the_start and starts_at_its_first_row:
                 continue  # moving the start would make any run the right length
-            if not _is_proved(match):
-                self.unproved = max(self.unproved or match, match, key=_promise)
+            if not _is_proved(replay):
+                self.unproved = max(self.unproved or replay, replay, key=_promise)
                 continue
-            if match.is_complete:
-                return match
-            if match.ending.is_miscounted and not starts_at_its_first_row:
+            if replay.is_complete:
+                return replay
+            if replay.ending.is_miscounted and not starts_at_its_first_row:
                 self._knows_the_start = True
-            best = _better(best, match)
+            best = _better(best, replay)
         return best
 
     def _with_its_rivals(self, right: Replay) -> Explanation:
         self._effort.left = max(self._effort.left, _EFFORT_FOR_RIVALS)
-        matches = self._matches(self._programs.rivals_of(right.trial))
-        rivals = [one for one in matches if one.is_complete and one.proof >= right.proof - 3]
+        replays = self._replays(self._programs.rivals_of(right.hypothesis))
+        rivals = [one for one in replays if one.is_complete and one.proof >= right.proof - 3]
         return Explanation(right, rivals)
 
     def _may_well_be_right(self) -> bool:
         """If so, no fault that fits as well would prove anything."""
-        match = self.unproved
-        if not (match and match.is_complete and match.is_exact):
+        replay = self.unproved
+        if not (replay and replay.is_complete and replay.is_exact):
             return False
-        return match.doubt <= 1.5 and bool(np.isfinite(match.trial.seen.lead.values).any())
+        return replay.doubt <= 1.5 and bool(np.isfinite(replay.hypothesis.seen.lead.values).any())
 
     # Faulty programs
 
@@ -150,55 +150,57 @@ class ReplaySearch:
     def _proved_faults(self, tries: Iterable[FamilyToTry]) -> list[Replay]:
         """All those that explain the log equally well, the best first."""
         tries = (one for one in tries if _has_digits_to_accuse(one.seen))
-        proved = [match for match in self._matches(tries) if self._proves_a_fault(match)]
-        proved.sort(key=lambda match: match.rank, reverse=True)
-        return [match for match in proved if _is_a_rival(match, proved[0])]
+        proved = [replay for replay in self._replays(tries) if self._proves_a_fault(replay)]
+        proved.sort(key=lambda replay: replay.rank, reverse=True)
+        return [replay for replay in proved if _is_a_rival(replay, proved[0])]
 
-    def _proves_a_fault(self, match: Replay) -> bool:
-        trial = match.trial
-        if match.proof_by_row < _DIGITS_TO_ACCUSE:
+    def _proves_a_fault(self, replay: Replay) -> bool:
+        hypothesis = replay.hypothesis
+        if replay.proof_by_row < _DIGITS_TO_ACCUSE:
             return False
-        shows_little = trial.seen.is_one_row or not trial.seen.parameters
-        if shows_little and not match.explains_the_rest:
+        shows_little = hypothesis.seen.is_one_row or not hypothesis.seen.parameters
+        if shows_little and not replay.explains_the_rest:
             return False  # many programs share so few numbers, and the rest say it is another
-        if trial.program.method.faults or trial.version.fault:
-            return not self._is_nearly_right(match)
+        if hypothesis.program.method.faults or hypothesis.version.fault:
+            return not self._is_nearly_right(replay)
         # Printing every fifth step, or taking five batches, looks much like a fivefold α.
-        is_slower = all(trial.program.product < one.rate.product for one in self._programs.stated)
-        has_rows = len(trial.seen.lead.counts) >= 3
-        return (is_slower and has_rows) or _rests_on_one_number(match)
+        is_slower = all(
+            hypothesis.program.product < one.rate.product for one in self._programs.stated
+        )
+        has_rows = len(hypothesis.seen.lead.counts) >= 3
+        return (is_slower and has_rows) or _rests_on_one_number(replay)
 
-    def _is_nearly_right(self, match: Replay) -> bool:
+    def _is_nearly_right(self, replay: Replay) -> bool:
         """A program that cuts its last digit off, and does not round it, just misses our path."""
-        trial = match.trial
-        if not trial.seen.parameters:
+        hypothesis = replay.hypothesis
+        if not hypothesis.seen.parameters:
             return False
-        version = Version(self._data) if trial.version.fault else trial.version
-        (family,) = families_of(version, PLAIN, (trial.program.guess,))
-        right = trial._replace(version=version, paths=family.paths)
-        return bool(agreeing_rows(right, trial.seen.leeway, widening=1.5).all())
+        version = Version(self._data) if hypothesis.version.fault else hypothesis.version
+        (family,) = families_of(version, PLAIN, (hypothesis.program.guess,))
+        right = hypothesis._replace(version=version, paths=family.paths)
+        return bool(agreeing_rows(right, hypothesis.seen.leeway, widening=1.5).all())
 
 
 def _better(first: Replay | None, second: Replay) -> Replay:
     return second if first is None or second.rank > first.rank else first
 
 
-def _promise(match: Replay) -> tuple[object, ...]:
+def _promise(replay: Replay) -> tuple[object, ...]:
     """Once its rounding has blown up, a replay fits anything, but then no digit agrees."""
-    return match.completeness, match.shows_a_digit, match.rank
+    return replay.completeness, replay.shows_a_digit, replay.rank
 
 
-def _is_proved(match: Replay) -> bool:
-    if match.proof < (_DIGITS_TO_ACCUSE if match.has_wrong_costs else DIGITS_TO_PASS):
+def _is_proved(replay: Replay) -> bool:
+    if replay.proof < (_DIGITS_TO_ACCUSE if replay.has_wrong_costs else DIGITS_TO_PASS):
         return False
-    if match.ending.is_miscounted and match.trial.seen.is_one_row:
-        return match.explains_the_rest and _rests_on_one_number(match)
+    if replay.ending.is_miscounted and replay.hypothesis.seen.is_one_row:
+        return replay.explains_the_rest and _rests_on_one_number(replay)
     return True
 
 
-def _rests_on_one_number(match: Replay) -> bool:
+def _rests_on_one_number(replay: Replay) -> bool:
     """A run from another start ends in the same valley, and so fits a few digits of any length."""
-    return bool(match.digits.max() - match.doubt >= _DIGITS_OF_ONE_NUMBER)
+    return bool(replay.digits.max() - replay.doubt >= _DIGITS_OF_ONE_NUMBER)
 
 
 def _has_digits_to_accuse(seen: Sightings) -> bool:
@@ -209,9 +211,9 @@ def _has_digits_to_accuse(seen: Sightings) -> bool:
     return any(abs(one.values[0]) >= 10**_DIGITS_TO_ACCUSE * one.slack[0] for one in shown)
 
 
-def _is_a_rival(match: Replay, best: Replay) -> bool:
-    is_as_good = match.rank[:-1] == best.rank[:-1]  # in all but its doubt
-    return is_as_good and match.doubt <= best.doubt + 1
+def _is_a_rival(replay: Replay, best: Replay) -> bool:
+    is_as_good = replay.rank[:-1] == best.rank[:-1]  # in all but its doubt
+    return is_as_good and replay.doubt <= best.doubt + 1
 
 
 def _work_of_sifting(one: FamilyToTry) -> float:
