@@ -183,6 +183,7 @@ def unscaled():
     unscaling = [scaled.m, spread, scaled.b, FLATS.m, mean, FLATS.b]
     return [
         ([*facts, 10_000, FLATS.b, round(b, -2), 1000, b], "Near 100"),
+        ([], None),
         ([0.0001, holds(scaled.lowest < 1000, 1000), 10, scaled.limit, holds(at_once, 0.5)], 0.5),
         ([mean, spread, *scaled.best, spread, spread, spread, *unscaling], FLATS.m),
         ([0], "No"),
@@ -197,6 +198,7 @@ def false_convergence():
     is_near = all(abs(line / RAMP.best - 1) < 0.001)
     return [
         ([1, *RAMP.best, step, b, RAMP.b], "No"),
+        ([], None),
         ([2e-6, 0.1, cured_step, *line, holds(is_near, 0.1)], "Yes"),
         ([], None),
     ]

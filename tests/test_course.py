@@ -32,9 +32,9 @@ SEEN = {
     ("over-the-limit", 1): r"diverged",
     ("over-the-limit", 2): r"diverged",
     ("unscaled", 1): r"x \+ 97\.1",
-    ("unscaled", 3): r"9\.58\d*x \+ 358\.",
+    ("unscaled", 4): r"9\.58\d*x \+ 358\.",
     ("false-convergence", 1): r"stalled +step +33 ",
-    ("false-convergence", 2): r"converged +step +32 ",
+    ("false-convergence", 3): r"converged +step +32 ",
     ("outlier", 1): r"4\.67\d*x",
     ("noise", 2): r"0\.05, now 0 ",
     ("momentum", 1): r"step +3,783 ",
@@ -145,7 +145,7 @@ def test_every_wrong_answer_has_its_own_explanation_and_fits_a_small_screen(name
 def test_without_the_screen_a_lesson_prints_its_run_and_every_stage(cli):
     status, out, _ = cli("--lesson unscaled")
     assert (status, "intercept = 97.1372" in out) == (1, True)
-    assert "Stage 3, with --lr 0.5 --standardize\n" in out
+    assert "Stage 4, with --lr 0.5 --standardize\n" in out
     assert "Answer: 9.59.\n" in out
     assert all(stage.answer in out for stage in LESSONS["unscaled"].stages)
     assert "its words are left out" in cli("--lesson unscaled --standardize")[1]

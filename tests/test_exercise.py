@@ -58,7 +58,7 @@ async def test_it_is_saved_under_a_new_name_and_hinted_at_part_by_part(tmp_path,
     ("number", "slip", "hint"),
     [
         (1, "y - m * x + b", "Part 1 of 6"),
-        (1, "m * x + b - y", "first time round, error should be 10, not -10."),
+        (1, "m * x + b - y", "first time round, the last point's error should be 10, not -10."),
         (2, "error ^ 2 / n", "Part 2 of 6"),
         (2, "error ** 2", f"cost should be {FIVE.cost(0, 0):g}, not 169."),
         (3, "-2 * error / n", "Part 3 of 6"),

@@ -84,6 +84,37 @@ async def test_text_is_text_and_stages_go_back_to_their_answers():
     ]
 
 
+async def test_an_answer_that_is_typed_again_is_not_taken_for_other_keys():
+    async with opened("--lesson t.toml", size=SMALL) as ui:
+        await ui.press("1", "2")
+        assert ui.player.session.display.pane == "fit"
+        await go_on(ui, "How many?")
+        await ui.press(*"7", "enter", *"-1.5e3")
+        assert "✗ 7." in ui.screen
+        assert "-1.5e3_ The first answer is the one that counts." in ui.prose("lesson")
+        await go_on(ui, "Find an α.")
+        await ui.press(*"0.15", "enter")
+        await ui.until("That will do.")
+        await ui.press(*"0.12", "enter")
+        await ui.until(CHANGED)
+        assert ui.player.session.recipe.lr == 0.12
+
+
+@pytest.mark.parametrize(
+    ("stage", "words"),
+    [
+        ("arrives_within = 40\nright = 0.5\n", "line 8: α = 0.5 does not arrive within 40 steps"),
+        ("cost_under = 1\nright = [2, 3]\n", "line 8: that line costs 4, so it misses the goal"),
+        ("choises = [1, 2]\n", 'line 7: there is the key "choises"; use choices.'),
+        ("learning_rate = 1\n", "; use lr."),
+    ],
+)
+def test_a_teachers_slip_is_found_before_the_class_finds_it(stage, words):
+    Path("t.toml").write_text(f"{HEAD}[[stages]]\n{stage}{ASKS}", "utf-8")
+    with pytest.raises(InputError, match=words):
+        load_lesson(Path("t.toml"))
+
+
 async def test_an_answer_never_stays_beside_another_run():
     async with opened("--lesson t.toml", size=SMALL) as ui:
         await ui.press("2")

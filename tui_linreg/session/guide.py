@@ -83,8 +83,11 @@ class Guide:
     # Answering
 
     def takes(self, letter: str) -> bool:
-        """Whether this is part of an answer now, rather than a key with its usual meaning."""
-        task = self.waits_for
+        """Whether this is part of an answer, rather than a key with its usual meaning.
+
+        People type the right answer after a wrong one, and its point must not skip a lesson.
+        """
+        task = self.stage.task if self.is_on_its_run else None
         if task is Task.CHOOSE:
             return letter.isdigit() and 1 <= int(letter) <= len(self.stage.choices)
         if task in (Task.CALCULATE, Task.TUNE):

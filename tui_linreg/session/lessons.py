@@ -18,6 +18,7 @@ from ..errors import InputError
 from ..formatting import printable, quoted
 from ..reading import READING_SETTINGS
 from ..settings import finite, whole
+from .goals import check_goal
 from .plan import RECORDING_SETTINGS, SETTINGS, Plan, overridden
 from .stages import LONGEST_TEXT, STAGE_KEYS, Blame, Setup, Stage, Task, stage_of
 
@@ -148,13 +149,25 @@ def _settings(
     for key, value in fields.items():
         with at(key):
             if key not in allowed:
-                raise InputError(f"there is the key {quoted(key)}; use {', '.join(allowed)}.")
+                raise InputError(
+                    f"there is the key {quoted(key)}; use {_instead_of(key, allowed)}."
+                )
             if key in READING_SETTINGS:
                 reading[key] = READING_SETTINGS[key].parse(value)
             elif key in SETTINGS or key == "edits":
                 options[key] = _edits(value) if key == "edits" else value
                 Plan.of({key: options[key]})
     return reading, options
+
+
+def _instead_of(key: str, allowed: tuple[str, ...]) -> str:
+    """The key that was probably meant, or else all of them."""
+    from difflib import get_close_matches
+
+    spelled_out = {setting.label: name for name, setting in SETTINGS.items() if name in allowed}
+    meanings = spelled_out | {name: name for name in allowed}
+    near = get_close_matches(key, meanings, n=1, cutoff=0.7)
+    return meanings[near[0]] if near else ", ".join(allowed)
 
 
 def _check_together(options: dict[str, Any], fields: dict[str, Any], at: Blame) -> Plan:
@@ -195,9 +208,12 @@ def _stage(table: dict[str, Any], shared: Setup, lines: _Lines) -> Stage:
     plan = _check_together(setup.options, table, at)
     stage = stage_of(table, setup, at)
     is_one_plain_run = not (plan.varied or options.get("changes") or options.get("recording"))
-    if stage.task in (Task.FIT, Task.TUNE) and not is_one_plain_run:
+    if stage.task in (Task.FIT, Task.TUNE):
         with at("cost_under" if stage.task is Task.FIT else "arrives_within"):
-            raise InputError("a goal needs one run, with no race, changes or recording.")
+            if not is_one_plain_run:
+                raise InputError("a goal needs one run, with no race, changes or recording.")
+        with at("right"):
+            check_goal(stage)
     return stage
 
 

@@ -44,7 +44,7 @@ class Answering:
         guide = self._guide
         guide.may_give_up = False
         guide.objection = ""
-        if guide.waits_for is Task.CHOOSE:
+        if guide.stage.task is Task.CHOOSE:
             self.choose(int(letter) - 1)
         elif letter:
             guide.typed = (guide.typed + letter)[:_LONGEST_NUMBER]
@@ -64,7 +64,7 @@ class Answering:
             return
         if not guide.is_on_its_run:
             self._files.open_stage(guide.number)
-        elif guide.is_open:
+        elif guide.is_open or (guide.typed and guide.stage.task is Task.TUNE):
             self._answer(guide)
         elif guide.stage.offers_skeleton:
             self._save_and_watch_skeleton()

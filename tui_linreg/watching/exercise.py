@@ -62,7 +62,8 @@ def hint_for(watched: Watched) -> str:
     if slip := slip_in(watched):
         theirs, ours = brief(slip.theirs), brief(slip.ours)
         when = f"The {_ROUNDS[slip.step]} time round"
-        difference = f"{when}, {slip.name} should be {ours}, not {theirs}."
+        whose = "the last point's " if slip.name == "error" else ""
+        difference = f"{when}, {whose}{slip.name} should be {ours}, not {theirs}."
         return f"{_hint_about(slip.name)} {difference}"
     if watched.record.mishaps:
         mishap = watched.record.mishaps[0]

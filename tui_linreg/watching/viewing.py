@@ -160,7 +160,9 @@ def _add_exercise(shown: ShownProgram, watched: Watched) -> None:
         message = "mend the marked line, and save."
         shown.faulty_lines = [(slip.source, slip.line)]
     elif exercise.has_reached_a_blank(watched):
-        message = "in an editor, replace the marked TODO, and save."
+        message = (
+            "in an editor, replace the marked TODO, and save. Once none is left, all are checked."
+        )
     else:
         return
     shown.verdict = "unfinished"

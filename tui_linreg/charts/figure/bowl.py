@@ -31,7 +31,8 @@ def draw_bowl(axes: Any, chart: Chart) -> None:
         if isinstance(layer, Markers):
             _draw_markers(axes, layer, contours)
 
-    axes.set(title="Cost bowl", xlabel=chart.x.label, ylabel=chart.y.label)
+    axes.set(title="Cost bowl", xlabel=chart.x.label)
+    axes.set_ylabel(chart.y.label, labelpad=12)
     axes.set_zlabel("cost", labelpad=10)
     axes.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()))
     axes.set_zlim(contours.lowest_cost, rim_cost)

@@ -158,6 +158,6 @@ def _legend_place(subplot: Subplot, is_frame: bool) -> str:
             return "upper left" if layer.data.bowl.best_slope > 0 else "upper right"
     if subplot.name == "bowl":
         return "upper left"
-    if subplot.name == "surface" or subplot.chart.closer_look or is_frame:
+    if subplot.chart.closer_look or is_frame:
         return "upper right"
     return "best"

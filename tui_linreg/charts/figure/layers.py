@@ -35,7 +35,7 @@ _CONTOUR_SAMPLES = 160  # each way
 _FARTHEST = 1000  # views away; Matplotlib may fail on a line that goes farther
 _LONG_PATH = 100  # places; a longer one on the surface is drawn thinner
 _ARROW_LENGTH = 0.12  # of the view
-_LETTER_SIZE = 0.045  # of the view, with its circle
+_LETTER_SIZE = 0.055  # of the view, with its circle
 _ARROW_DASHES = {Ink.OTHER: ":", Ink.BAD: "--"}
 
 
@@ -134,20 +134,31 @@ def _path(axes: Any, path: Path, label: str) -> None:
 
 
 def _letters(axes: Any, paths: list[Path]) -> None:
-    """At the end of each path. Those that end together stand in a row, towards the middle."""
+    """At the end of each path. One that would hide something moves up or down, on a thin line."""
     taken: list[tuple[float, float]] = []
-    for path in reversed(paths):
-        place = last_in_view(*_to_shares(axes, path.x, path.y))
-        if place is None:
+    for path in paths:
+        end = last_in_view(*_to_shares(axes, path.x, path.y))
+        if end is None:
             continue
-        across, up = place
-        sideways = -_LETTER_SIZE if across > 1 / 2 else _LETTER_SIZE
+        across, up = end
+        if path.costs is not None:  # on the surface, where it would hide the minimum
+            taken.append(end)
+        towards_the_middle = -_LETTER_SIZE if up > 1 / 2 else _LETTER_SIZE
         while any(dist((across, up), other) < 0.99 * _LETTER_SIZE for other in taken):
-            across += sideways
+            up += towards_the_middle
         taken.append((across, up))
-        x, y = _to_values(axes, across, up)
-        circle = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": COLOURS[path.ink]}
-        axes.text(x, y, path.head, bbox=circle, ha="center", va="center", fontsize=8, zorder=6)
+        colour = COLOURS[path.ink]
+        axes.annotate(
+            path.head,
+            _to_values(axes, *end),
+            _to_values(axes, across, up),
+            arrowprops={"arrowstyle": "-", "color": colour, "linewidth": 0.6},
+            bbox={"boxstyle": "circle,pad=0.15", "fc": "white", "ec": colour},
+            ha="center",
+            va="center",
+            fontsize=8,
+            zorder=7 - len(taken) / 100,  # so that no letter's line crosses an earlier letter
+        )
 
 
 def _markers(axes: Any, markers: Markers) -> None:

@@ -109,7 +109,16 @@ def _answered(guide: Guide, reply: Reply, player: Player, width: int) -> list[Li
     lines = _wrapped(width, *spans)
     if stage.task is Task.FIT:
         lines += _wrapped(width, *_cost_now(player))
+    elif guide.typed or guide.objection:
+        lines += _wrapped(width, *_second_try(guide))
     return lines
+
+
+def _second_try(guide: Guide) -> list[Span]:
+    typed = f"{guide.typed}_", Ink.LINE
+    if guide.stage.task is Task.TUNE:
+        return [(guide.objection, Ink.WARN), (f"Type another α, then {_ENTER}:", Ink.MUTED), typed]
+    return [typed, (f"The first answer is the one that counts. {_ENTER} goes on.", Ink.MUTED)]
 
 
 def _verdict(stage: Stage, reply: Reply) -> list[Span]:
