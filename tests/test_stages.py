@@ -144,6 +144,7 @@ async def test_words_about_a_still_line_go_when_it_moves_and_a_fraction_is_a_num
 async def test_an_earlier_try_that_ends_in_the_same_place_does_not_hide_this_one():
     async with opened("--speed max --lesson unscaled", size=SMALL) as ui:
         await ui.press("1")
+        await go_on(ui, "on its bowl")
         await go_on(ui, "Find an α")
         for rate, outcome in ((".15", "had not arrived"), (".3", "✓ α = 0.3")):
             await ui.press_at_once(*rate, "enter")

@@ -47,8 +47,11 @@ def test_racers_that_end_together_are_a_list_on_screen_and_apart_on_paper(name, 
     from tui_linreg.charts.figure.drawing import figure_of
 
     [axes] = figure_of(contents_of(session, [name])).axes
-    across = [text.get_position()[0] for text in axes.texts if text.get_bbox_patch()]
-    assert np.diff(sorted(across)) / np.ptp(axes.get_xlim()) == approx([0.045] * 2, abs=1e-3)
+    letters = [text for text in axes.texts if text.get_bbox_patch()]
+    heights = sorted(letter.get_position()[1] for letter in letters)
+    assert min(np.diff(heights)) / np.ptp(axes.get_ylim()) > 0.05
+    # Moved sideways, a mark on the cost chart would tell of a later finish.
+    assert [one.get_position()[0] for one in letters] == approx([one.xy[0] for one in letters])
 
 
 def test_the_clock_stops_when_the_followed_racer_ends_and_then_goes_on_without_it():

@@ -1,8 +1,10 @@
 """The second part of a verdict: is each cost that of the line before or after its update?"""
 
 import re
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ from .finding import NOT_SHOWN, RIGHT, UNKNOWN, WRONG, Finding
 _LAST_POINT_ALONE = "that of the last point alone; add each point's with +="
 _SCALED_LINE = "that of the scaled line on x that is not scaled; unscale the line, or scale x"
 _CARRIED_OVER = "added up from step to step; set it to zero inside the loop"
+_CALLED_MSE = re.compile(r'(?i)"mse"')
 _FIRST_COSTS = 12  # a formula is tried on these, before it is tried on all
 _SHIFTS = (0, -1, 1)  # rows: a cost may be from before the update or from after it
 _DIGITS_TO_ACCUSE = 5
@@ -180,7 +183,12 @@ def _formulas(
 ) -> Iterator[Formula]:
     rows = _rows_for(evidence, costs, shift)
     if wants_right:
-        return _right_formulas(evidence, rows, batching)
+        given = evidence.plan.given.get("cost")
+        if given and _CALLED_MSE.search(costs.name):  # it may be shown whatever is descended
+            return chain(
+                *(_right_formulas(evidence, rows, batching, one) for one in (given, "mse"))
+            )
+        return _right_formulas(evidence, rows, batching, given)
     return _wrong_formulas(evidence, rows, batching)
 
 
@@ -206,10 +214,9 @@ def _wrong_formulas(
 
 
 def _right_formulas(
-    evidence: Evidence, rows: Indices, batching: Batching | None
+    evidence: Evidence, rows: Indices, batching: Batching | None, given: str | None
 ) -> Iterator[Formula]:
     m, b = evidence.rows.lines[rows].T
-    given = evidence.plan.given.get("cost")
     units = evidence.units or Units()
     in_its_units = [one for one in evidence.other_points if not _is_unscaled(evidence, one)]
     for data in (evidence.data, *in_its_units):
