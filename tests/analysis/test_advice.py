@@ -10,6 +10,7 @@ from tui_linreg import fit
 from tui_linreg.analysis import trial
 from tui_linreg.analysis.advice import Remedy, advise, try_out
 from tui_linreg.analysis.advice import _applied as applied
+from tui_linreg.analysis.advice import _does_the_job as does_the_job
 from tui_linreg.analysis.rates import recommended_in, sweep_of
 from tui_linreg.analysis.trial import Outcome
 from tui_linreg.engine.endings import Ending
@@ -187,3 +188,12 @@ def test_swings_across_a_long_valley_are_not_around_the_minimum(options):
     result = fit(X + 2000, Y / 300 + 100, max_iter=2000, **options)
     assert result.r_squared < 0.5
     assert "the minimum" not in result.to_dict()["diagnosis"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "will_do"), [(Ending.LIMIT, True), (Ending.STALLED, False), (Ending.NONE, False)]
+)
+def test_getting_near_is_no_remedy_if_the_run_stalls_or_its_end_is_not_known(ending, will_do):
+    phase = session_of(lr=1, optimizer="rmsprop").phase
+    far_off = Outcome(Ending.LIMIT, steps=100, excess=1e4)
+    assert does_the_job(phase, Outcome(ending, steps=100, excess=1), far_off) == will_do

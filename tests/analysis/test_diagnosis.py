@@ -9,7 +9,7 @@ import pytest
 from tests.analysis.sentences import Facts
 from tests.helpers import X, Y, finished, literal_descent, random_command, run_command, session_of
 from tui_linreg import fit
-from tui_linreg.analysis.diagnosis import Behaviour, matches_in_print
+from tui_linreg.analysis.diagnosis import Behaviour, diagnose, matches_in_print
 from tui_linreg.engine import walk
 from tui_linreg.engine.moments import gradient
 from tui_linreg.engine.recording import Recording
@@ -339,3 +339,18 @@ def test_a_walk_that_goes_nowhere_is_given_no_forecast(monkeypatch):
 def test_a_line_is_nearly_there_if_it_prints_as_the_exact_one(intercept, line, matches):
     session = session_of(X, 3 * X + intercept, lr=1e-9, start=line)
     assert matches_in_print(session.phase, session.current.at) == matches
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_near_line_that_prints_otherwise_does_not_match_in_print(sign):
+    session = session_of(
+        [-1, 1], [sign * 100, sign * 500], lr=0.1, start=(sign * 200.001, sign * 300)
+    )
+    assert not matches_in_print(session.phase, session.current.at)
+
+
+def test_a_run_is_at_the_minimum_only_from_the_step_that_ends_it():
+    session = finished(X, 1e6 + Y, lr=0.02, start=(0, 1e6))
+    assert session.diagnosis().verdict is Behaviour.AT_MINIMUM
+    earlier = diagnose(session.run, session.step - 1, session.phase, ("m", "b"))
+    assert earlier.verdict is not Behaviour.AT_MINIMUM

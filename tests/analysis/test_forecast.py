@@ -141,3 +141,27 @@ def test_a_trial_reports_its_progress_and_stops_at_what_it_can_afford(monkeypatc
     ahead = Trial.from_the_start(session_of(X, Y, lr=1e-4, optimizer="adam").phase)
     assert list(ahead.run()) == [0.5, 1]
     assert (ahead.outcome.ending.name, ahead.forecast.unfinished.step) == ("NONE", 2048)
+
+
+def test_at_the_rate_that_lands_at_once_the_start_is_still_the_start():
+    problem = session_of([-1, 1] * 2, [1, 5] * 2, lr=0.5).phase.problem
+    m, b = lines_after(np.array([0.0, 1.0]), problem, 0.5, (7, 9))
+    assert (m.tolist(), b.tolist()) == ([7, 2], [9, 3])
+
+
+def test_a_trial_of_one_step_is_all_done_after_it():
+    assert list(Trial.from_the_start(session_of(lr=0.01, steps=1).phase).run()) == [1]
+
+
+def test_a_falling_runs_level_is_its_cost_a_thirtieth_of_the_way_from_the_end():
+    options = {"lr": 1e-4, "schedule": "inverse:0.001", "steps": 1000}
+    level = finish(Trial.from_the_start(session_of(**options).phase).run()).level
+    assert level == pytest.approx([finished(**options).run.position(970).excess])
+
+
+def test_only_plain_descent_has_a_forecast_once_it_has_stalled():
+    options = {"lr": 1e-9, "stop": "change", "tol": 1}
+    plain = finished(**options).diagnosis()
+    rolling = finished(**options, optimizer="momentum").diagnosis()
+    assert (plain.headline, plain.remaining.converges) == ("Stalled:", True)
+    assert (rolling.headline, rolling.remaining) == ("Stalled:", None)

@@ -152,6 +152,7 @@ def test_other_methods_are_standardized_if_plain_descent_would_be_or_if_no_rate_
         ({"lr": 2, "cost": "sse", "x": range(30), "y": range(30)}, 0.003),
         ({"lr": 2, "y": 1.7e9 + X}, 0.25),
         ({"lr": 2, "y": 1.7e9 + X, "cost": "sse"}, 0.025),
+        ({"lr": 2, "x": X[:7], "y": 1.7e9 + X[:7], "cost": "sse"}, 0.036),
     ],
 )
 def test_standardizing_keeps_a_rate_that_will_finish_there(options, rate):

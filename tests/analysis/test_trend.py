@@ -116,3 +116,19 @@ def test_what_a_path_is_called(m_errors, diagnosis):
     found = along(m_errors, rate=100).diagnosis()
     assert f"{found.headline} {found.explanation}".startswith(diagnosis)
     assert not found.needs_advice
+
+
+def test_a_flicker_of_a_negative_slope_or_intercept_is_no_overshoot():
+    flicker = np.array([8e-15, -8e-15])
+    session = finished(X, [-10, -70] * 2, recording=Recording.of(flicker - 30, flicker - 40))
+    assert Trend.of(session.run, session.step, session.phase).overshoots == 0
+
+
+def test_a_rise_in_the_last_step_alone_is_seen_and_dated():
+    found = along([*np.linspace(9, 1, 30), 1.1]).diagnosis()
+    assert found.explanation.startswith("MSE has risen from 1 at step 29 to 1.21.")
+
+
+def test_someone_elses_jitter_is_not_put_down_to_a_schedule():
+    errors = SIDES * np.where(STEPS < 20, 2, 0.1)
+    assert along(errors, rate=1e-6).diagnosis().headline == "Hovering:"

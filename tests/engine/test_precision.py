@@ -101,3 +101,10 @@ def test_neither_the_cost_nor_the_mse_of_any_step_overflows(cost, rate):
 @pytest.mark.parametrize(("y", "cost"), [([1, 2, 6], 41 / 3), ([0, 0, 0], 1)])
 def test_the_typical_cost_is_that_of_y_equals_zero_but_never_nothing(y, cost):
     assert session_of([1, 2, 3], y).phase.problem.typical_cost == pytest.approx(cost)
+
+
+@pytest.mark.parametrize(("share", "is_there"), [(1.1e-6, True), (0.9e-6, False)])
+def test_standing_still_counts_only_if_a_step_covers_a_millionth_of_the_way(share, is_there):
+    precision = precision_of([-1, 1], [1, 5], lr=share / 2)
+    line = (2 + 1e-10, 3)
+    assert precision.is_halted(line, line) == is_there

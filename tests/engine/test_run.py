@@ -106,3 +106,17 @@ def test_an_optimizers_setting_that_goes_back_to_its_default_leaves_no_trace():
     tuned = Recipe().but(momentum=0.5).but(betas=(0.1, 0.2), lr=1)
     assert tuned.differences(Recipe()) == {"lr": 1, "momentum": 0.5, "betas": (0.1, 0.2)}
     assert tuned.but(momentum=0.9, betas=(0.9, 0.999), lr=0.01) == Recipe()
+
+
+def test_a_step_can_be_worked_under_other_settings():
+    run = finished(lr=0.01, steps=3).run
+    bolder = run.phase.then(0, run.recipe.but(lr=0.02))
+    assert run.step(0, bolder).lands == pytest.approx((0.04 * np.mean(X * Y), 0.04 * Y.mean()))
+
+
+def test_steps_are_worked_again_rightly_after_a_change_at_step_one():
+    run = finished(lr=0.001, optimizer="momentum", steps=6).run
+    run.branch(1, run.recipe.but(lr=0.003))
+    again = Run(run.phase.data, run.recipe)
+    again.advance()
+    assert again.step(4).lands == again.line(5)

@@ -259,3 +259,8 @@ def test_a_slope_of_zero_is_judged_by_the_spreads_of_both():
     x, y = np.array([-0.3, 0, 0.3]), np.array([5, -1, 5])
     slopes = fit(x, y, lr=0.1, start=(1, 3)).steps["m"]
     assert slopes[-1] < 1e-10 * y.std() / x.std() < slopes[-2]
+
+
+def test_the_change_rule_may_fire_on_the_only_step_allowed():
+    run = finished(lr=1e-9, stop="change", tol=1, max_iter=1).run
+    assert (run.last_step, run.ending.name) == (1, "STALLED")
