@@ -184,6 +184,14 @@ def test_rows_without_numbers_may_skip_ahead_or_begin_again():
     assert "another run begins" in said(lines[:10] + faster, lr=RATE)
 
 
+def test_costs_that_are_tried_out_before_the_run():
+    tried = [
+        f"With theta = [{b} ; {m}]\nCost computed = {np.mean((m * X + b - Y) ** 2):.2f}\n"
+        for b, m in [(0, 0), (-1, 2)]
+    ]
+    assert check(X, Y, f"{''.join(tried)}Theta found:\n{B:.6f}\n{M:.6f}", lr=RATE, steps=300)
+
+
 def test_32_bit_floats_with_all_their_digits():
     for seed in range(6):
         x, y = noisy_line(seed)
@@ -228,6 +236,11 @@ def test_blank_rows_are_blamed_for_a_nan(cli, tmp_path):
     (tmp_path / "log.txt").write_text("m = nan, b = nan")
     _, out, _ = cli("points.csv --lr 0.01 --check log.txt")
     assert "1 row with a blank or unreadable cell (line 4)" in " ".join(out.split())
+
+
+def test_a_cost_that_never_changes():
+    stuck = "\n".join(f"epoch {step} loss {np.mean(Y**2):.6f}" for step in range(20))
+    assert "its cost never changes" in said(stuck, lr=RATE)
 
 
 def test_a_flat_line():

@@ -100,6 +100,11 @@ def _of_overflow(data: Dataset, plan: Plan, seen: Sightings | None, log: Log) ->
 
 
 def _of_its_last_line(data: Dataset, plan: Plan, seen: Sightings) -> str:
+    if not seen.parameters and seen.lead.never_changes and not seen.answers:
+        return (
+            "its cost never changes. Either it has already arrived, or the updates are lost, or "
+            "the cost is not worked out from the new line."
+        )
     for slope, intercept in _last_lines(seen):
         for version in right_versions(data, plan):
             m, b = version.data.bowl.minimum

@@ -255,9 +255,8 @@ def _of_the_end_alone(remarks: Remarks) -> Iterator[Sightings]:
     presented = [pair.answer for pair in ends if pair.is_presented][-4:]
     costs = remarks.costs
     if len(starts) > 1 and ends:  # some courses try the cost out on a few lines first
-        costs = [
-            one if one.line >= ends[0].place - 1 else one._replace(role=Role.NONE) for one in costs
-        ]
+        tried_until = min(starts[-1].place + 1, ends[0].place - 1)
+        costs = [one if one.line > tried_until else one._replace(role=Role.NONE) for one in costs]
     common = Sightings(
         starts=starts_of(starts),
         lone_costs=_ends(costs),

@@ -331,12 +331,12 @@ def _is_counter(column: LogColumn) -> bool:
         return False
     if _STEP.search(column.label):
         return True
-    if column.values.max() > MOST_STEPS or is_aside(column.label):
+    if len(gaps) < 2 or column.values.max() > MOST_STEPS or is_aside(column.label):
         return False
     signs = [
         column.numbers[0].slack == 0.5,  # it is printed as an integer
         column.values[0] <= 1,
-        len(gaps) > 1 and np.mean(gaps == np.median(gaps)) >= 0.5,  # it goes up evenly
+        np.mean(gaps == np.median(gaps)) >= 0.5,  # it goes up evenly
     ]
     return sum(map(bool, signs)) >= 2
 

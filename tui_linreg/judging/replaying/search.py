@@ -158,6 +158,8 @@ class ReplaySearch:
         hypothesis = replay.hypothesis
         if replay.proof_by_row < _DIGITS_TO_ACCUSE:
             return False
+        if not hypothesis.seen.parameters and hypothesis.seen.lead.never_changes:
+            return False  # so would any cost that leaves out whatever does move
         shows_little = hypothesis.seen.is_one_row or not hypothesis.seen.parameters
         if shows_little and not replay.explains_the_rest:
             return False  # many programs share so few numbers, and the rest say it is another

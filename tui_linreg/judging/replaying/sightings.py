@@ -38,6 +38,10 @@ class LoggedValues(NamedTuple):
         return cls(name_from(number.label), np.zeros(1, np.int64), values, np.array([number.slack]))
 
     @property
+    def never_changes(self) -> bool:
+        return len(self.values) > 2 and bool((self.values == self.values[0]).all())
+
+    @property
     def last(self) -> Number:
         return Number(float(self.values[-1]), float(self.slack[-1]))
 
