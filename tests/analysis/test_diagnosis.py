@@ -354,3 +354,10 @@ def test_a_run_is_at_the_minimum_only_from_the_step_that_ends_it():
     assert session.diagnosis().verdict is Behaviour.AT_MINIMUM
     earlier = diagnose(session.run, session.step - 1, session.phase, ("m", "b"))
     assert earlier.verdict is not Behaviour.AT_MINIMUM
+
+
+def test_a_stalled_run_gives_its_error_to_four_digits():
+    session = finished(lr=1e-9, tol=1, stop="change", start=(12.3456, 0))
+    assert "m is 12.35 and" in session.diagnosis().explanation
+    session = finished(lr=1e-9, tol=1, stop="change", start=(98.79, 1.23456))
+    assert session.diagnosis().explanation.endswith("b is 1.235 and should be 6.667.")

@@ -9,6 +9,7 @@ from tui_linreg.analysis.advice import plain_outcome
 from tui_linreg.analysis.forecast import excess_after, forecast, lines_after
 from tui_linreg.analysis.rates import sweep_of
 from tui_linreg.analysis.trial import Trial, affordable_steps
+from tui_linreg.engine.walk import Memory
 from tui_linreg.progress import finish
 from tui_linreg.session.foresight import Thought
 
@@ -165,3 +166,9 @@ def test_only_plain_descent_has_a_forecast_once_it_has_stalled():
     rolling = finished(**options, optimizer="momentum").diagnosis()
     assert (plain.headline, plain.remaining.converges) == ("Stalled:", True)
     assert (rolling.headline, rolling.remaining) == ("Stalled:", None)
+
+
+def test_a_trials_progress_counts_from_where_its_phase_begins():
+    opening = session_of(lr=0.001, steps=2148).phase
+    later = opening.then(100, opening.recipe.but(lr=0.002))
+    assert list(Trial(later, np.array([0.002]), (0.0, 0.0), Memory()).run()) == [0.5, 1]

@@ -120,3 +120,11 @@ def test_steps_are_worked_again_rightly_after_a_change_at_step_one():
     again = Run(run.phase.data, run.recipe)
     again.advance()
     assert again.step(4).lands == again.line(5)
+
+
+def test_a_branch_forgets_the_optimizers_later_states():
+    # With so high a β, a wrong velocity would still show thousands of steps later.
+    run = finished(lr=1e-9, optimizer="momentum", momentum=0.9999, steps=9000).run
+    run.branch(10, run.recipe.but(lr=2e-9))
+    run.advance()
+    assert run.step(8990).lands == run.line(8991)
