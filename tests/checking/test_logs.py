@@ -173,3 +173,14 @@ def test_the_intercept_may_be_the_one_that_moved_first():
         m -= 0.02 * np.mean((m * X + b - Y) * X)
         rows.append((m, b))
     assert "m's gradient was taken after b had moved" in check(X, Y, rows, lr=0.01).message
+
+
+def test_a_command_that_would_list_all_the_points_is_left_out(cli):
+    x = np.arange(100) / 37
+    y = 2 * x + np.cos(x)
+    Path("a.txt").write_text(printed(history(x, y, 0.01, 9), FORMATS[0], 1, "", 1))
+    typed = [f"--xvals={','.join(map(str, x))}", f"--yvals={','.join(map(str, y))}"]
+    status, out, _ = cli("--check a.txt", *typed)
+    assert (status, "The right run" in out) == (0, False)
+    Path("b.txt").write_text(log())
+    assert "The right run: tui-linreg" in cli("--check b.txt")[1]
