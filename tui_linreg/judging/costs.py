@@ -1,7 +1,6 @@
 """The second part of a verdict: is each cost that of the line before or after its update?"""
 
 import re
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
