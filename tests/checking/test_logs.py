@@ -184,3 +184,12 @@ def test_a_command_that_would_list_all_the_points_is_left_out(cli):
     assert (status, "The right run" in out) == (0, False)
     Path("b.txt").write_text(log())
     assert "The right run: tui-linreg" in cli("--check b.txt")[1]
+
+
+def test_steps_worked_by_hand_may_be_out_in_their_last_digits():
+    def outcome(second):
+        verdict = check([1, 2, 3], [2, 4, 7], [(0.206667, 0.206667), (second, second)], lr=0.01)
+        return verdict.verdict, verdict.faults
+
+    assert outcome(0.385778) == outcome(0.385796) == ("wrong", ["x-in-both"])
+    assert outcome(0.386778) == ("unknown", [])

@@ -31,6 +31,8 @@ _EFFORT_OF_GIVING_UP = 60
 _SHARP = 3000  # times its rounding, which some move of each parameter must be
 _SHARP_ENOUGH_IF_PLAIN = 100  # for the textbook's steps, beside a cost that confirms them
 _WIDEST_RANGE_OF_RATES = 0.01
+_MOST_STEPS_BY_HAND = 5
+_SLIP_BY_HAND = 3e-5  # of each number
 _NEARLY_STEADY = 0.02
 _MOST_POINTS_IN_BATCHES = 2_000_000
 
@@ -71,10 +73,26 @@ def check_row_by_row(
     if not undecided:
         return None
     judged = max(undecided, key=_how_telling)
+    if by_hand := _faulty_if_worked_by_hand(judged):
+        return _decided(by_hand)
     if judged.steps.finding.outcome != UNKNOWN:
         words = "it has too few digits to show what kind of steps these are."
         judged = judged._replace(steps=Steps(Finding(UNKNOWN, words), rate=judged.steps.rate))
     return RowByRow(_checked(judged), is_final=False)
+
+
+def _faulty_if_worked_by_hand(judged: JudgedRows) -> JudgedRows | None:
+    """Rounding along the way spoils the last digit or two, but a fault at the given α is larger."""
+    rows = judged.evidence.rows
+    if "lr" not in judged.evidence.plan.given or rows.updates > _MOST_STEPS_BY_HAND:
+        return None
+    rough = rows._replace(slack=rows.slack + _SLIP_BY_HAND * np.abs(rows.lines))
+    evidence = replace(judged.evidence, rows=rough)
+    steps = judge_steps(evidence)
+    judged = judged._replace(evidence=evidence, steps=steps)
+    is_named = steps.finding.faults not in ((), ("learning-rate",))
+    is_at_its_rate = steps.rate is not None and steps.rate.is_theirs
+    return judged if is_named and is_at_its_rate and _is_convincing(judged) else None
 
 
 def _is_convincing(judged: JudgedRows) -> bool:
