@@ -251,3 +251,36 @@ def test_a_traceback_is_called_one():
     error = 'Traceback (most recent call last):\n  File "a.py", line 7\nNameError: no name lr\n'
     assert said(error).startswith("Unknown: the program stopped with a traceback: NameError")
     assert "traceback: NameError" in str(check(X, Y, table() + error, lr=RATE))
+
+
+@pytest.mark.parametrize("label", ["Real units:", "In real units", "Actual", "True"])
+def test_a_word_does_not_excuse_its_own_line_wrongly_unscaled(label):
+    rows = history(SCALED, Y, RATE, 60)
+    m, b, _ = rows[-1]
+
+    def ending_with(slope, intercept):
+        return check(
+            X, Y, f"{table(rows, 10)}{label} slope = {slope:.5f}, intercept = {intercept:.4f}"
+        )
+
+    assert ending_with(m / X.std(), b).faults == ["unscaling"]
+    assert ending_with(m / X.std(), b - m / X.std() * X.mean())
+
+
+@pytest.mark.parametrize("made_from", [(3.0, 4.0), (2.71828, 3.14159)])
+def test_the_line_that_the_data_was_made_from_is_no_answer(made_from):
+    truth = "Actual slope = {:.5f}, intercept = {:.5f}\n".format(*made_from)
+    assert check(X, Y, truth + table() + line(M, B) + truth, lr=RATE)
+
+
+def test_a_table_in_a_box_and_a_description_of_the_data():
+    described = "count 30.0 30.0\nmean 5.9 79.1\n25% 4.2 65.5\n50% 5.7 78.5\n75% 8.2 99.1\n"
+    assert "no slope, intercept or cost" in said(described)
+    rows = [(step, *ROWS[step]) for step in range(30, 300, 30)]
+    cells = [f"│ {n} │ {step} │ {m:.4f} │ {b:.4f} │" for n, (step, m, b, _) in enumerate(rows)]
+    assert check(X, Y, described + "│ (index) │ i │ m │ b │\n├──┼──┤\n" + "\n".join(cells), lr=RATE)
+
+
+def test_a_cost_that_is_always_zero():
+    verdict = check(X, Y, table([(m, b, 0.0) for m, b, _ in ROWS], stride=1), lr=RATE)
+    assert (verdict.faults, "integer division" in verdict.message) == (["cost-only"], True)

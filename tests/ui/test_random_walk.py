@@ -29,7 +29,7 @@ DATA = {
     "many": (np.arange(3000), np.sin(np.arange(3000))),
 }
 # The dialogs are entered below, with an answer. The rest would end the walk or change its data.
-PLAIN_KEYS = [key.names[0] for key in KEYS if key.label not in ["", *"atgbqomewk?,."]]
+PLAIN_KEYS = [key.names[0] for key in KEYS if key.label not in ["", *"atgbqomewk?,.:"]]
 SETTINGS = {
     "optimizer": [*OPTIMIZERS, "gd", "gd", "gd,adam"],
     "batch_size": ["1", "3", "full", "full", "1,full"],

@@ -31,7 +31,9 @@ def unexplained(data: Dataset, plan: Plan, readings: list[Sightings]) -> Checked
         return Checked(Judgement(UNKNOWN, "we found no slope, intercept or cost in it."))
     given = plan.given
     version = next(right_versions(data, plan))
-    seen = min(readings[:_READINGS_WEIGHED], key=lambda one: _misfit(one, version.data))
+    likeliest = readings[0]
+    alike = [one for one in readings if likeliest.parameters or not one.parameters]
+    seen = min(alike[:_READINGS_WEIGHED], key=lambda one: _misfit(one, version.data))
     start = seen.starts[-1].line if seen.starts else (0.0, 0.0)
     start = given.get("start", start)
     numbering = _likely_numbering(seen, Start(start), plan)
@@ -42,10 +44,12 @@ def unexplained(data: Dataset, plan: Plan, readings: list[Sightings]) -> Checked
         method = Method()
     alpha = stated_alpha(plan, seen) or _safe_alpha(version.data)
     reference = Recipe(lr=alpha, cost=given.get("cost", "mse"), start=start)
+    if "cost" not in given and Phase.opening(version.data, reference).is_unstable:
+        reference = reference.but(cost="half-mse")  # whose 1/n gradient bears twice the α
     reference = reference.but(**dict(method.settings or ())).but(steps=last * method.every)
     message = (
-        "we found no descent on these points that prints its numbers, and no fault that does. It "
-        "may use other points, a random start, shuffled batches or a changing α."
+        "we can prove of no descent on these points, right or faulty, that it prints these "
+        "numbers. It may use other points, a random start, shuffled batches or a changing α."
     )
     judgement = Judgement(UNKNOWN, message, reference=reference)
     return Checked(judgement, seen, version, numbering, every=method.every)
@@ -57,7 +61,7 @@ def stated_alpha(plan: Plan, seen: Sightings | None) -> float | None:
     return plan.given.get("lr", in_the_log)  # type: ignore[no-any-return]
 
 
-def side_by_side(checked: Checked, plan: Plan) -> list[str]:
+def side_by_side(checked: Checked, unscaled: Dataset, plan: Plan) -> list[str]:
     seen = checked.seen
     reference = checked.judgement.reference
     if not (seen and checked.version and reference):
@@ -84,7 +88,7 @@ def side_by_side(checked: Checked, plan: Plan) -> list[str]:
 
     start = ", ".join(map(brief, reference.start))
     our_run = f"our run from {start} at α = {brief(reference.lr)}"
-    best = f"The best line is {data.equation(*data.bowl.minimum)}."
+    best = f"The best line is {unscaled.equation(*unscaled.bowl.minimum)}."
     if not rows:
         return [best]
     if seen.is_one_row:

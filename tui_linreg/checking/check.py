@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..formatting import brief
 from ..judging.evidence import Units
 from ..judging.finding import RIGHT, UNKNOWN, WRONG
+from ..judging.judge import LOOK_ALIKE
 from ..judging.replaying.search import Effort
 from ..judging.replaying.sightings import Sightings
 from ..judging.verdict import Judgement
@@ -115,13 +116,19 @@ def _several_runs(
     if stated and stated[0] not in alphas:
         return checked.doubted(f"its runs are right, but none has α = {brief(stated[0])}.")
     listed = ", ".join(map(brief, alphas))
+    # The head and the tail of one run may be printed as two tables.
+    runs_or_tables = "tables" if any(one.first_step > 1 for one in results) else "runs"
+    details = judgement.details
+    if not all(one.judgement.cannot_rule_out for one in results):
+        judgement = replace(judgement, cannot_rule_out=[])
+        details = [line for line in details if not line.startswith(LOOK_ALIKE)]
     total = replace(
         judgement,
         explained=sum(one.judgement.explained for one in results),
         numbers=sum(one.judgement.numbers for one in results),
         details=[
-            f"All {len(results)} runs are right, at α = {listed}. Of the last:",
-            *judgement.details,
+            f"All {len(results)} {runs_or_tables} are right, at α = {listed}. Of the last:",
+            *details,
         ],
     )
     return checked._replace(judgement=total)

@@ -35,7 +35,7 @@ def with_clues(checked: Checked, data: Dataset, plan: Plan, log: Log) -> Checked
         elif clue:
             message += f" {clue[0].upper()}{clue[1:]}"
     if not any(line.startswith(" ") for line in details):  # an indented line has such numbers
-        details += side_by_side(checked, plan)
+        details += side_by_side(checked, data, plan)
     if log.error:
         if seen:
             details.insert(0, f"Before that: {message}")
@@ -84,17 +84,18 @@ def _of_overflow(data: Dataset, plan: Plan, seen: Sightings | None, log: Log) ->
     stated = f"the largest stable α for these points is {brief(limit)}"
     if "cost" not in plan.given:
         stated += f", or {brief(2 * limit)} with a 1/n gradient"
+    symptom = "it overflows" if np.isinf(values).any() else "it turns to NaN"
     if alpha is None:
-        return f"it overflows, which many programs do, right or wrong. Look at its α: {stated}."
+        return f"{symptom}, which many programs do, right or wrong. Look at its α: {stated}."
     if alpha > (limit if "cost" in plan.given else 2 * limit):
-        return f"it overflows, as even right code must at α = {brief(alpha)}: {stated}."
+        return f"{symptom}, as even right code must at α = {brief(alpha)}: {stated}."
     # One point with a large x pulls harder than the average of them all.
     if "batch_size" in plan.given:
         limit = min(limit, 1 / (max(map(abs, points.x_range)) ** 2 + 1))
     if alpha > limit:
-        return f"it overflows, and α = {brief(alpha)} may be the cause: {stated}."
+        return f"{symptom}, and α = {brief(alpha)} may be the cause: {stated}."
     return (
-        f"it overflows, but α = {brief(alpha)} is stable: {stated}. So suspect the code, and "
+        f"{symptom}, but α = {brief(alpha)} is stable: {stated}. So suspect the code, and "
         "first the gradient's sign and its division by n."
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..formatting import printable
-from ..judging.printout import Number, numbers_in, role_of
+from ..judging.printout import Number, numbers_in, role_of, with_plain_commas
 from ..judging.replaying.sightings import MOST_STEPS
 
 MAX_BYTES = 20_000_000
@@ -29,6 +29,7 @@ _CLUTTER = [
     ("(", r"\b(?:np\.float\d\d|tensor|array|matrix)(?=\()"),
     ("=", r", (?:dtype=[\w.]+|grad_fn=<\w+>|requires_grad=True|device='[\w:]+')"),
     ("dtype: ", r"\bdtype: \w+|(?<=[:=] )0 {3,4}(?=[-\d])"),  # around a pandas Series of one value
+    ("25%", r"(?m)^count +\d.*\n(?:(?:mean|std|min|\d\d%|max) .*\n?)+"),  # pandas' describe()
     ("Warning:", r"(?m)^\S{0,300}:\d+: \w*Warning:.*(?:\n  \S.*)?"),
 ]
 _TRACEBACK = re.compile(
@@ -39,8 +40,6 @@ _TRACEBACK = re.compile(
     re.MULTILINE,
 )
 _FACTOR = re.compile(r"\s*(1\.0+e[-+]\d+) \*\s*")  # Octave and MATLAB print a matrix's above it
-_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
-_COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 _FORTRAN_POWER = re.compile(r"D(?<=\dD)(?=[-+]\d\d)")
 _NEW_CELL = "\f"
 
@@ -82,13 +81,13 @@ def read_log(text: str) -> Log:
     if len(text) > MAX_BYTES:
         raise InputError(f"the log is over the limit of {MAX_BYTES:,} bytes.")
     text = _outputs_of_a_notebook(text) or text
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("∞", "inf")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("∞", "inf").replace("│", "|")
     for key, pattern in _CLUTTER:
         if key in text:
             text = re.sub(pattern, "", text)
     text = _FORTRAN_POWER.sub("e", text)
     errors = [found[found.lastindex or 0] for found in _TRACEBACK.finditer(text)]
-    text = _with_plain_commas(_TRACEBACK.sub("", text))
+    text = with_plain_commas(_TRACEBACK.sub("", text))
     return Log(text, _lines_of(text), printable(errors[-1]) if errors else "")
 
 
@@ -117,14 +116,6 @@ def _text_of(output: dict[str, Any]) -> str:
     text = "".join(output.get("data", {}).get("text/plain", ""))
     is_an_object = text.startswith(("<", "[<", "Text("))  # such as <Figure size 640x480>
     return "" if is_an_object else f"\n{text}\n"
-
-
-def _with_plain_commas(text: str) -> str:
-    """A comma between digits groups thousands, marks decimals or parts two numbers."""
-    if not _COMMA_IN_DIGITS.search(_GROUPED.sub("", text)):
-        return text
-    has_points = re.search(r"\d\.\d", text)
-    return _COMMA_IN_DIGITS.sub(", " if has_points else ".", text)
 
 
 def _lines_of(text: str) -> list[Line]:

@@ -20,6 +20,7 @@ from ..session.plan import Plan
 from .checked import Checked
 
 _ROWS_RIGHT_AT_FIRST = 4
+_MOST_DOUBT = 4  # with more guesses than that, something fits any log
 
 
 def check_by_replay(
@@ -67,8 +68,10 @@ def _unknown(message: str, replay: Replay, data: Dataset) -> Checked:
 
 
 def _unproved(replay: Replay, data: Dataset) -> Checked | None:
-    if replay.shows_a_digit:
-        words = "its numbers agree with gradient descent, but have too few digits to prove it."
+    if replay.shows_a_digit and replay.doubt <= _MOST_DOUBT:
+        words = (
+            "gradient descent could print its numbers, but they have too few digits to prove it."
+        )
         return _unknown(words, replay, data)
     lead = replay.hypothesis.seen.lead
     if replay.hypothesis.seen.parameters:
@@ -90,7 +93,8 @@ def _right_at_first(replay: Replay, seen: Sightings, data: Dataset) -> Checked |
         return None
     step = difference.step
     words = f"it follows gradient descent at first, and parts from it by step {step:,}"
-    checked = _unknown(f"{words}, as it would if its α changed.", replay, data)._replace(seen=seen)
+    checked = _unknown(f"{words}. Its α may change, or it may slip.", replay, data)
+    checked = checked._replace(seen=seen)
     last = int(hypothesis.numbering.steps(seen.lead)[-1]) - hypothesis.first_step
     reference = checked.judgement.reference
     assert reference

@@ -234,6 +234,8 @@ def _csv_names(line: Line) -> list[str]:
 def _role_in(line: Line, place: int) -> Role:
     """A list of weights holds both parameters, and a list of errors has one for each point."""
     number = line.numbers[place]
+    if number.may_be_aside:
+        return Role.NONE
     if "[" not in number.label[-4:] or is_aside(number.label):
         return number.role
     if _OF_BOTH.search(number.label):

@@ -29,7 +29,8 @@ def session_for(data: Dataset, plan: Plan, checked: Checked, name: str, report: 
     wrong = judgement.first_wrong_step
     text = judgement.message
     if wrong is not None:
-        text += f" Step {wrong:,} is the first that differs."
+        first = "the first" if wrong == 1 or wrong - 1 in printed else "the first shown"
+        text += f" Step {wrong:,} is {first} that differs."
         wrong = checked.our_step(wrong)
         is_of_the_cost = judgement.parts["steps"] != WRONG
         session.select(wrong if is_of_the_cost else max(0, wrong - 1))

@@ -17,6 +17,7 @@ from ..session.loading import expand_home
 _PROGRAMS = (".py", ".pyw", ".ipynb")
 _LOGS = (".txt", ".log", ".out", ".ipynb", "")
 _TABLES = (".csv", ".tsv")  # most are data, but a program may have written its steps to one
+_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".png", ".jpg", ".zip", ".rar", ".7z")
 _LOG_HEADING = re.compile(rb"(?i)step|iter|epoch|cost|loss|mse|slope|theta|\b[mw]\W+b\b")
 _BOOKKEEPING = re.compile(
     r"(?i)(read_?me|licen[cs]e|requirements|makefile|cmakelists|__init__|conftest|setup)"
@@ -86,6 +87,7 @@ def _in_folder(folder: Path, kind: SubmissionKind, names_from: Path | None) -> H
     all_files = [file for files in files_by_entry.values() for file in files]
     chosen, left_out = kind.choose(folder, all_files)
     has_subfolders = any(path.parent != folder for path in chosen)
+    left_out += [entry for entry in entries if entry.suffix.lower() in _DOCUMENTS]
     modules = [path for path in left_out if path.suffix == ".py"]
 
     submissions = []

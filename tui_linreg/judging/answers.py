@@ -70,7 +70,12 @@ def _finding(evidence: Evidence, answer: Answer) -> Finding:
     m, b = evidence.units.unscaled(*last) if evidence.units else last
     ours = f"slope {brief(m, 7)} and intercept {brief(b, 7)}"
     beside = f"it reports {theirs}, while its run ends at {ours}"
-    if fault := _fault_in(evidence, answer):
+    fault = _fault_in(evidence, answer)
+    if answer.slope and answer.slope.may_be_aside:
+        is_surely_its_own = answer.slope.digits > _DIGITS_TO_ACCUSE + 1
+        if not (is_surely_its_own and fault in (faults.UNSCALING, faults.ANSWER_SWAPPED)):
+            return Finding(NOT_SHOWN)
+    if fault:
         formula = unscaling_formula(evidence.units or Units(), evidence.names)
         words = fault.cause.format(formula=formula)
         return Finding(WRONG, f"{words}.", (fault.name,), (f"  {beside}",), None, count, count)

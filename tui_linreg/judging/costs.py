@@ -19,6 +19,7 @@ from .finding import NOT_SHOWN, RIGHT, UNKNOWN, WRONG, Finding
 
 _LAST_POINT_ALONE = "that of the last point alone; add each point's with +="
 _SCALED_LINE = "that of the scaled line on x that is not scaled; unscale the line, or scale x"
+_ALWAYS_ZERO = "always 0; look for an integer division, as in 1/(2*n)"
 _CARRIED_OVER = "added up from step to step; set it to zero inside the loop"
 _CALLED_MSE = re.compile(r'(?i)"mse"')
 _FIRST_COSTS = 12  # a formula is tried on these, before it is tried on all
@@ -112,6 +113,9 @@ def _finding(evidence: Evidence, costs: Costs, match: CostMatch) -> Finding:
         return Finding(WRONG, f"{words}.", (COST_ONLY.name,), details, step, count, count)
     if not costs.is_shown:
         return Finding(NOT_SHOWN)
+    if count >= 3 and not costs.values.any() and ours > 1000 * evidence.data.count * costs.slack[0]:
+        words = COST_ONLY.cause.format(wrong_cost=_ALWAYS_ZERO)
+        return Finding(WRONG, f"{words}.", (COST_ONLY.name,), details, step, count, count)
     words = f"{beside}, which is no usual cost of that line on these points."
     return Finding(UNKNOWN, words, details=details, explained=place, numbers=count)
 

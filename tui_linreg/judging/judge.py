@@ -18,6 +18,8 @@ from .steps import Steps, accused, judge_steps
 from .verdict import Judgement
 from .wrong_steps import Accusation, reproducing_faults
 
+LOOK_ALIKE = "On these points, some faults would give the very same steps"
+
 
 def judge(evidence: Evidence, steps: Steps | None = None) -> Judgement:
     """`steps` is what `judge_steps` found, if it has been asked already."""
@@ -46,16 +48,14 @@ def _verdict(evidence: Evidence, steps: Steps, parts: dict[str, Finding]) -> Jud
         trouble = why_not_there(evidence, reference if is_reproducible(steps) else None)
         if deciding.outcome == RIGHT:
             message = "the code is right."
-            message += " It converged." if evidence.is_whole and not trouble else ""
+            if evidence.is_whole and not trouble:
+                message += " It converged, to within 1%."
         elif deciding.outcome == UNKNOWN:
             message = f"the steps are right, but {message}"
         details += [trouble] if trouble else []
         alike = _faults_that_look_alike(evidence, steps)
     if alike:
-        details.append(
-            f"On these points, some faults would give the very same steps: {', '.join(alike)}. "
-            "Other points would rule them out."
-        )
+        details.append(f"{LOOK_ALIKE}: {', '.join(alike)}. Other points would rule them out.")
 
     slope, intercept = evidence.rows.line(-1)
     if evidence.units:

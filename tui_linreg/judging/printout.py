@@ -37,10 +37,14 @@ _COST = re.compile(
 # A line that speaks of these is about something else, or someone else's.
 _ASIDE = re.compile(
     r"(?i)test|valid|\bval(?!ue)|sk-?learn|scikit|librar|polyfit|\bols\b|closed|normal eq|exact"
-    r"|analytic|\btrue|actual|\breal|expect|target|grad(?!ient.descent)|deriv|delta|change|diff"
+    r"|analytic|expect|target|grad(?!ient.descent)|deriv|delta|change|diff"
     r"|initial|start|begin|percent|std|standard err|abs|correl|determin|%"
     r"|baseline|error (?:in|of) (?:the )?(?:slope|interc)|slope of (?:the )?(?:loss|cost)"
 )
+# These may speak of the line that the data was made from, or of the learner's own once unscaled.
+_MAY_BE_ASIDE = re.compile(r"(?i)(?:\btrue|actual|\breal)(?!\W*(?:unit|scale|space|world))")
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
+_COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 _AT_A_STEP = re.compile(r"(?i) (?:after|at|for|in|on) (?:iter|epoch|step)\w*\W*$")
 _TIMES_X_PLUS = re.compile(r"\s*\)?\s*[*·×]?\s*[A-Za-z_]\w*\s*([-+])?\s*\(?\s*")
 _PLUS = re.compile(r"\s*\)?\s*([-+])?\s*\(?\s*")
@@ -61,6 +65,7 @@ class Number(NamedTuple):
     line: int = 0
     label: str = ""  # the words before it
     role: Role = Role.NONE
+    may_be_aside: bool = False  # then it need not be explained, but it can still show a fault
 
     @property
     def digits(self) -> float:
@@ -83,7 +88,9 @@ def numbers_in(text: str, line: int = 0) -> list[Number]:
         for label, written in zip(labels, parts[1::2], strict=False)
     ]
     if numbers and is_aside(labels[0]):
-        return [number._replace(role=Role.NONE) for number in numbers]
+        if _ASIDE.search(labels[0]):
+            return [number._replace(role=Role.NONE) for number in numbers]
+        return _if_it_names_a_line(numbers)
     numbers = _named_together(_named_before_the_step(numbers))
     return _as_an_equation(numbers, labels[-1])
 
@@ -91,7 +98,25 @@ def numbers_in(text: str, line: int = 0) -> list[Number]:
 @lru_cache(maxsize=4096)
 def is_aside(label: str) -> bool:
     """Whether these words say that a number is not the learner's own line or cost."""
-    return bool(_ASIDE.search(label))
+    return bool(_ASIDE.search(label) or _MAY_BE_ASIDE.search(label))
+
+
+def with_plain_commas(text: str) -> str:
+    """A comma between digits groups thousands, marks decimals or parts two numbers."""
+    if not _COMMA_IN_DIGITS.search(_GROUPED.sub("", text)):
+        return text
+    has_points = re.search(r"\d\.\d", text)
+    return _COMMA_IN_DIGITS.sub(", " if has_points else ".", text)
+
+
+def _if_it_names_a_line(numbers: list[Number]) -> list[Number]:
+    """As "Actual slope = 2.0312, intercept = 1.47" does. One that is round was surely chosen."""
+    roles = [role_of(_MAY_BE_ASIDE.sub("", number.label)) for number in numbers]
+    is_round = all(number.value == round(number.value, 2) for number in numbers)
+    if is_round or len(roles) != 2 or set(roles) != {Role.SLOPE, Role.INTERCEPT}:
+        roles = [Role.NONE] * len(numbers)
+    pairs = zip(numbers, roles, strict=True)
+    return [number._replace(role=role, may_be_aside=True) for number, role in pairs]
 
 
 @lru_cache(maxsize=4096)  # a log repeats the same few labels

@@ -136,7 +136,7 @@ def _descent(record: Record, found: Found, others: list[Found]) -> Descent:
         details += _quoted(record, f"{whose} is", line)
     if line and judgement.wrong_parameters and (feed := listing.line_that_feeds(line)):
         name, source = feed
-        details += _quoted(record, f"It uses {printable(name)}, from", source)
+        details += _quoted(record, f"That update uses {printable(name)}, from", source)
     details += _remarks(found)
     if judgement.is_right and record.mishaps:
         judgement = replace(judgement, message=_right_but_unfinished(found, record.mishaps[0]))

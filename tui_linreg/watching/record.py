@@ -8,6 +8,7 @@ import numpy as np
 
 from ..descent import Floats
 from ..engine.dataset import Indices
+from ..judging.printout import with_plain_commas
 from .recorder.sites import root_of
 
 
@@ -115,9 +116,12 @@ class Record:
     @cached_property
     def printed(self) -> list[Printed]:
         """The whole lines of its standard output."""
-        if not self._has_a_gap:
-            return _lines(self._head + self._tail)
-        return _lines(self._head)[:-1] + _lines(self._tail)[1:]
+        if self._has_a_gap:
+            lines = _lines(self._head)[:-1] + _lines(self._tail)[1:]
+        else:
+            lines = _lines(self._head + self._tail)
+        texts = with_plain_commas("\n".join(line.text for line in lines)).split("\n")
+        return [Printed(line.clock, text) for line, text in zip(lines, texts, strict=False)]
 
     def text_at(self, source: str, line: int) -> str:
         lines = self.sources.get(source, "").split("\n")

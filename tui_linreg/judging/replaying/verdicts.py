@@ -82,7 +82,8 @@ def first_difference(
     )
     follows_a_known_line = step == 1 or (row > 0 and steps[row - 1] == step - 1)
 
-    details = [f"Step {step:,} is the first that differs:"]
+    first = "the first" if follows_a_known_line else "the first shown"
+    details = [f"Step {step:,} is {first} that differs:"]
     parameters = ""
     for place, series in seen.parameters.items():
         if agrees(series, lines, errors, place)[row]:

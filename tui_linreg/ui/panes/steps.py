@@ -19,15 +19,18 @@ _RATE_WIDTH = 11
 _MARK_WIDTH = 2  # for the ◆ alone, where α has no room
 _NARROWEST_CELL, _USEFUL_CELL, _WIDEST_CELL = 4, 9, 16
 _BESIDE_DIGITS = 5  # the columns that a sign, a point and an exponent take
+_ALL_DIGITS = 17
 
 
 class StepsColumn(NamedTuple):
     name: str
     values: list[float | None]  # one for each step in view
     digits: int  # that matter
+    most_digits: int = _ALL_DIGITS  # that are known
 
     def cells(self, width: int) -> list[str]:
         digits = max(self.digits, width - 7)  # a wide column may show more
+        digits = min(digits, self.most_digits)
         return [" " * width if one is None else cell(one, width, digits) for one in self.values]
 
 
@@ -111,8 +114,16 @@ def _beside_theirs(ours: list[StepsColumn], log: Comparison, steps: range) -> li
         columns.append(column)
         if any(row[place] is not None for row in log.printed.values()):
             theirs = [log.printed[step][place] if step in log.printed else None for step in steps]
-            columns.append(StepsColumn("yours", theirs, 7))
+            columns.append(StepsColumn("yours", theirs, 7, most_digits=_digits_printed(theirs)))
     return columns
+
+
+def _digits_printed(values: list[float | None]) -> int:
+    """Padding a learner's 7.4181 to 7.418100 would make it look unlike our 7.41808."""
+    for digits in range(1, _ALL_DIGITS):
+        if all(float(f"{value:.{digits}g}") == value for value in values if value):
+            return digits
+    return _ALL_DIGITS
 
 
 def _beside_expected(m: StepsColumn, b: StepsColumn, run: Run, steps: range) -> list[StepsColumn]:
