@@ -13,6 +13,7 @@ def run() -> int:
     from .cli.main import main
 
     gc.freeze()  # spares the collector a walk through them, not least at exit
+    gc.set_threshold(10_000)  # a table makes many objects too, and looking them over is slow
     gc.enable()
     return main()
 

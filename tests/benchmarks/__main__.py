@@ -37,7 +37,8 @@ parser.add_argument("--only", choices=GROUPS, action="append")
 parser.add_argument("--against", type=Path, help="time this checkout of ours too, in turns")
 options = parser.parse_args()
 chosen = [GROUPS[name] for name in options.only or ([] if options.against else GROUPS)]
-chosen += [partial(earlier.measure, options.against)] * bool(options.against)
+if options.against:
+    chosen.append(partial(earlier.measure, options.against))
 
 compileall.compile_dir(Path(tui_linreg.__file__).parent, quiet=1)  # as an install does for peers
 libraries = ", ".join(

@@ -43,19 +43,23 @@ def measure(other, inputs):
         "A race of four": ["--lr", "1e-3,.01,.02,.5"],
     }
     for name, arguments in cases.items():
-        rounds = [[seconds(arguments, folder) for folder in folders] for _ in range(9)]
+        rounds = [[seconds(arguments, folder) for folder in folders] for _ in range(21)]
         yield f"{name}, s", *(f"{median(times):.3f}" for times in zip(*rounds, strict=True))
     speeds = (
         subprocess.check_output([sys.executable, "-c", STEPS], cwd=folder) for folder in folders
     )
     yield "Plain steps/s", *(f"{float(speed):,.0f}" for speed in speeds)
     for speed in ("200", "max"):
+        rounds = [[on_screen(speed, folder) for folder in folders] for _ in range(5)]
         cells = []
-        for folder in folders:
-            with started([*APP, *LONG_RUN, "--speed", speed], cwd=folder) as terminal:
-                rate, keys = (
-                    frame_rate(terminal),
-                    latencies(terminal, [("+", "α 1.2e-6 "), ("-", "α 1e-6 ")], 50),
-                )
-                cells.append(f"{rate}; {keys[0]}; {keys[1]}; {1000 * terminal.launch_time:.0f}")
+        for its_rounds in zip(*rounds, strict=True):
+            figures = [median(values) for values in zip(*its_rounds, strict=True)]
+            cells.append("{:.1f}; {:.1f}; {:.1f}; {:.0f}".format(*figures))
         yield f"Speed {speed}: frames/s; key median; 99th; launch, ms", *cells
+
+
+def on_screen(speed, folder):
+    with started([*APP, *LONG_RUN, "--speed", speed], cwd=folder) as terminal:
+        rate = frame_rate(terminal, 1)
+        keys = latencies(terminal, [("+", "α 1.2e-6 "), ("-", "α 1e-6 ")], 50)
+        return float(rate), *map(float, keys), 1000 * terminal.launch_time

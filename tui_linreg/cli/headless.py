@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..errors import InputError
-from ..output.lesson_text import lesson_text
 from ..output.report import text_report
 from ..output.summary import summary
 from ..progress import progress_line
@@ -69,6 +68,8 @@ def _finished(request: Request) -> Session:
 def _print_report(request: Request, session: Session, outputs: Outputs) -> None:
     print(text_report(session))
     if request.lesson:
+        from ..output.lesson_text import lesson_text  # most runs need not wait for this to load
+
         print(f"\n{lesson_text(request.lesson, request.is_altered)}")
     outputs.print_charts(session)
 

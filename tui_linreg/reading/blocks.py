@@ -74,9 +74,12 @@ def split_by_row(table: Table, start: Place, end: float, wanted: list[int]) -> B
     valueless: list[Row] = []  # the rows since the last one that had a value
     x_index = wanted[0]
     least_width = max(wanted) + 1
+    is_text = table.contents.sheet is None
 
     for row in table.contents.rows(start, table.layout.separator):
-        cells = repaired(table, row, least_width)
+        cells = row.cells
+        if is_text or len(cells) < least_width:  # a sheet's cells are in their columns already
+            cells = repaired(table, row, least_width)
         if not (_is_value(cells[x_index]) or any(map(_is_value, cells))):  # x first, for speed
             valueless.append(row._replace(cells=cells))
             if _is_blank(valueless[-1]):
@@ -87,7 +90,9 @@ def split_by_row(table: Table, start: Place, end: float, wanted: list[int]) -> B
             valueless = []
 
         lines.append(row.line)
-        kept.append([""] * least_width if is_commented_out(table, row) else cells)
+        if is_text and is_commented_out(table, row):
+            cells = [""] * least_width
+        kept.append(cells)
         if row.end >= end and not valueless:
             break
 

@@ -8,7 +8,7 @@ that the grammar cannot account for, character by character, is text.
 import re
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 LONGEST_CELL = 400
 TYPOGRAPHY = str.maketrans("−–’\xa0\u202f\u2009０１２３４５６７８９．，－", "--'   0123456789.,-")
@@ -22,13 +22,7 @@ _UNIT = (
     r"|ft|in|mi|miles|lbs?|oz|sq ?ft|mph|mpg|rpm|ppm|psi|ohms?|rad|dollars?|units?|percent))"
     r"(?:/\w+)?"
 )
-_NUMBER = re.compile(
-    rf"(?P<before>[-+(]?) ?(?:(?P<currency>{_CURRENCY}) *)?(?P<sign>[-+(]?)"
-    r"(?P<digits>[.,]?9(?:[9.,' ]*9)?\.?)(?:[eED](?P<power>[-+]?9{1,4}))?"
-    r"(?: ?(?:±|\+/-) ?[9.,]+(?(power)(?:[eE][-+]?9+)?))?"  # a measurement's uncertainty
-    rf"(?P<after>[-)]?)(?:(?P<gap> ?)(?P<magnitude>(?i:{'|'.join(MAGNITUDES)}))(?![\w/]))?"
-    rf" ?(?P<unit>{_UNIT})?(?P<close>\)?)"
-)
+_ONLY_DIGITS_AND_MARKS = re.compile(r"[-+9.,]*(?:[eE][-+]?9+)?")
 # Digits as they may be written under each decimal mark: 1,234.5 or 12,34,567.8 or 1 234,5.
 _WRITTEN = {
     mark: re.compile(rf"(?:9*|9{{1,3}}(?:[{group}' ]999)+|99?(?:,99)+,999)(?:[{mark}]9*)?")
@@ -115,9 +109,27 @@ def form_of_shape(shape: str) -> Form:
         return MISSING
     if "9" not in shape:
         return WORD
-    if match := _NUMBER.fullmatch(shape, start, end):
+    is_bare = _ONLY_DIGITS_AND_MARKS.fullmatch(shape, start, end)
+    if match := _number_pattern(with_words=not is_bare).fullmatch(shape, start, end):
         return _number(match) or _moment(shape.lower(), start, end)
     return _moment(shape.lower(), start, end)
+
+
+@cache
+def _number_pattern(with_words: bool) -> re.Pattern[str]:
+    """The words are slow to compile, and most files have no need of them."""
+    currency = unit = magnitude = "(?!)"  # which matches nothing
+    if with_words:
+        currency = _CURRENCY
+        unit = _UNIT
+        magnitude = f"(?i:{'|'.join(MAGNITUDES)})"
+    return re.compile(
+        rf"(?P<before>[-+(]?) ?(?:(?P<currency>{currency}) *)?(?P<sign>[-+(]?)"
+        r"(?P<digits>[.,]?9(?:[9.,' ]*9)?\.?)(?:[eED](?P<power>[-+]?9{1,4}))?"
+        r"(?: ?(?:±|\+/-) ?[9.,]+(?(power)(?:[eE][-+]?9+)?))?"  # a measurement's uncertainty
+        rf"(?P<after>[-)]?)(?:(?P<gap> ?)(?P<magnitude>{magnitude})(?![\w/]))?"
+        rf" ?(?P<unit>{unit})?(?P<close>\)?)"
+    )
 
 
 def _number(match: re.Match[str]) -> Form | None:
@@ -127,7 +139,7 @@ def _number(match: re.Match[str]) -> Form | None:
     if signs not in ("", "+", "-", "()") or not places:
         return None
     currency, magnitude, unit = part["currency"], part["magnitude"], part["unit"]
-    if re.fullmatch(_CURRENCY, unit) and not currency:
+    if unit and not currency and re.fullmatch(_CURRENCY, unit):
         currency, unit = unit, ""
     if part["gap"] + magnitude == " m" and not (currency or unit):
         magnitude, unit = "", "m"  # as people write metres, and not as they write millions

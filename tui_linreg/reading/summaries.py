@@ -17,6 +17,7 @@ These are only doubtful:
 
 import math
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,23 +66,23 @@ def find_summaries(x: Floats, y: Floats, labels: dict[int, str]) -> Findings:
     is_usable = np.isfinite(x) & np.isfinite(y)
     unpaired = _unpaired(x, is_usable, labels), _unpaired(y, is_usable, labels)
 
-    def remaining(is_upwards: bool) -> Points:
-        is_usable[list(found.proved)] = False
-        return _in_order(x, y, labels, is_usable, is_upwards)
+    @cache  # copying a large table is slow, so it is done again only once a row has been proved
+    def without(proved: frozenset[int]) -> Points:
+        is_usable[list(proved)] = False
+        return _in_order(x, y, labels, is_usable)
+
+    def remaining() -> Points:
+        return without(frozenset(found.proved))
 
     # A summary may stand below its rows or above them, so these checks run in both directions.
     if labels:
-        check_groups(remaining(is_upwards=False), found)
-        check_groups(remaining(is_upwards=True), found)
-    downwards = remaining(is_upwards=False)
-    proved_count = len(found.proved)
-    _check_the_end(downwards, unpaired, found)
-    _check_the_end(remaining(is_upwards=True), unpaired, found)
+        check_groups(remaining(), found)
+        check_groups(_upwards(remaining()), found)
+    _check_the_end(remaining(), unpaired, found)
+    _check_the_end(_upwards(remaining()), unpaired, found)
     if labels:
-        _check_totals_of_all(remaining(is_upwards=False), found)
-    if len(found.proved) > proved_count:
-        downwards = remaining(is_upwards=False)
-    _check_the_largest(downwards, unpaired, found)
+        _check_totals_of_all(remaining(), found)
+    _check_the_largest(remaining(), unpaired, found)
 
     found.likely -= found.proved
     found.possible -= found.proved | found.likely
@@ -106,9 +107,7 @@ def _unpaired(values: Floats, is_usable: Flags, labels: dict[int, str]) -> Float
     return values[is_unpaired]
 
 
-def _in_order(
-    x: Floats, y: Floats, labels: dict[int, str], is_usable: Flags, is_upwards: bool
-) -> Points:
+def _in_order(x: Floats, y: Floats, labels: dict[int, str], is_usable: Flags) -> Points:
     labelled = [row for row in labels if is_usable[row]]
     positions = np.array(labelled, np.int64)
     rows: Indices | range = range(len(x))
@@ -117,11 +116,14 @@ def _in_order(
         positions = np.searchsorted(rows, positions)
         x = x[rows]
         y = y[rows]
-    if is_upwards:
-        x, y, rows = x[::-1], y[::-1], rows[::-1]
-        positions = len(x) - 1 - positions
     pairs = zip(positions.tolist(), labelled, strict=True)
     return Points(x, y, {position: labels[row] for position, row in pairs}, rows)
+
+
+def _upwards(points: Points) -> Points:
+    last = len(points.x) - 1
+    labels = {last - position: label for position, label in points.labels.items()}
+    return Points(points.x[::-1], points.y[::-1], labels, points.rows[::-1])
 
 
 def _check_the_end(points: Points, unpaired: tuple[Floats, Floats], found: Findings) -> None:
