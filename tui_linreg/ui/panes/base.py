@@ -83,7 +83,8 @@ class Pane(Widget):
             self.awaits_paint = False  # a pane that was hidden meanwhile is never painted
         if changed := self._redraw():
             self.awaits_paint = True
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            width = self.size.width  # which Textual works out afresh each time
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.awaits_paint = False

@@ -20,6 +20,7 @@ from ..keys import do, label_of
 from ..player import Player
 from .base import BLANK, Banner, Pane, padded
 
+_STEPS_TO_SHARE_A_FORECAST = 50
 _INKS = {
     Behaviour.STARTING: Ink.POINT,
     Behaviour.DESCENDING: Ink.POINT,
@@ -159,8 +160,12 @@ def _how_to_follow(session: Session, advice: Advice) -> str:
 
 
 def _would_arrive_from_here(session: Session, advice: Advice) -> bool:
-    phase = session.phase.then(session.step, advice.recipe)
-    return phase.is_plain and plain_outcome(phase, session.current.line).converges
+    """A forecast is slow, so many frames share one, from a step that is near enough."""
+    steps_left = max(0, advice.recipe.length - session.step)
+    stride = _STEPS_TO_SHARE_A_FORECAST if steps_left > 100 * _STEPS_TO_SHARE_A_FORECAST else 1
+    step = max(session.phase.first, session.step - session.step % stride)
+    phase = session.phase.then(step, advice.recipe)
+    return phase.is_plain and plain_outcome(phase, session.run.line(step)).converges
 
 
 def _standings(session: Session, in_detail: bool) -> list[Line]:
