@@ -121,6 +121,7 @@ def _stage_rate(inputs, head, table, size):
     lesson = inputs.folder / "stage.toml"
     pacing = r"(?m)^(lr|steps|max_iter|tol|stop|speed) = .*$"
     head, table = (re.sub(pacing, "", text) for text in (head, table))
+    table = re.sub(r"arrives_within = \d+", "arrives_within = 1000000", table)  # too many to try
     head = head.replace('file = "', f'file = "{BUNDLED.as_posix()}/')
     slow = "1e-6" if "file = " in head and "standardize" not in table else "1e-3"
     slowed = f"lr = {slow}\nsteps = 100000\nspeed = 60\n"
