@@ -181,8 +181,10 @@ def long_lived(inputs):
     with started([*APP, "--paused"]) as terminal:
         sizes = []
         for count in range(1, 1101):
-            response(terminal, "rnnnpp+n-rnn" + "nnn" * (count % 3 == 0), "paused")
-            sizes += [megabytes(terminal)] if count in (100, 1100) else []
+            steps = 2 + count % 2  # so that each round ends on a screen unlike the last
+            response(terminal, "rnnnpp+n-r" + "n" * steps, f"▸    {steps}", at_once=True)
+            if count in (100, 1100):
+                sizes.append(megabytes(terminal))
         yield (
             "Memory across 1,000 restarts and branches",
             "{:.0f} MB, then {:.0f} MB".format(*sizes),
