@@ -234,7 +234,7 @@ HOSTILE_NAME = "it's \x1b[31m\x9b2J\u202e\\n!$HOME\n"
 
 
 @posix
-@pytest.mark.parametrize("name", [HOSTILE_NAME, "-a b", os.fsdecode(b"caf\xe9")], ids=ascii)
+@pytest.mark.parametrize("name", [HOSTILE_NAME, "-a b", "caf\udce9"], ids=ascii)
 def test_the_right_run_is_safe_to_print_and_works_when_pasted(cli, name):
     Path(f"{name}.csv").write_bytes(DEFAULT_FILE.read_bytes())
     Path(f"{name}.log").write_text(printed(history(X, Y, 0.01, 9), FORMATS[0], 1, "", 1))
