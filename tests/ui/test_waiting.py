@@ -1,5 +1,6 @@
 """Frames come evenly, and no key waits for long work or behind a flood. Nothing here is timed."""
 
+import asyncio
 import random
 from threading import Event
 
@@ -38,6 +39,15 @@ def test_a_late_beat_makes_up_its_steps_but_a_suspension_does_not():
     assert metronome.beat(0.1001) == 60
     assert metronome.next_beat == pytest.approx(0.1001 + 1 / 60)
     assert metronome.beat(3600) == 160
+
+
+async def test_a_stage_that_plays_by_itself_begins_at_its_own_speed(monkeypatch, tmp_path):
+    monkeypatch.setattr("tui_linreg.ui.player.perf_counter", lambda: 100.0)
+    lesson = tmp_path / "watch.toml"
+    lesson.write_text('title = "Watch"\nspeed = 20\n[[stages]]\ntext = "It falls."\n')
+    monkeypatch.setattr("tui_linreg.ui.player.Player.run", lambda player: asyncio.sleep(0))
+    async with opened("--lesson", str(lesson)) as ui:
+        assert ui.app.controls.player._metronome.next_beat == pytest.approx(100.05)
 
 
 FLOOD = ["n"] * 50

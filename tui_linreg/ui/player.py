@@ -84,6 +84,7 @@ class Player:
     def play_from_here(self) -> None:
         """After a moment in which the selected step is seen."""
         self._after_restart(should_play=not self.session.ending)
+        self._settle()  # which sets the speed, and so how long that moment is
 
     def pause(self) -> None:
         self.playing = False
