@@ -14,6 +14,8 @@ from .bytecode import loops_in
 from .recorder import Recorder
 from .sites import Site, is_the_learners
 
+_NO_LINES: frozenset[int] = frozenset()
+
 
 class Tracer:
     def __init__(self, recorder: Recorder) -> None:
@@ -74,12 +76,16 @@ class _Follower:
         self._recorder = recorder
         self._is_on = recorder.is_on
         self._loops = {site.first: number for number, site in sites.items() if site.is_loop}
+        self._lines_of = {
+            number: range(site.first, site.last + 1) for number, site in sites.items()
+        }
         self._functions = [number for number, site in sites.items() if not site.is_loop]
         self._running: list[int] = []
         self._in_a_pass: set[int] = set()
         self._has_failed = False
-        # No line in this range begins or ends anything, so most events need only one comparison.
-        self._quiet = range(0)
+        # None of these lines begins or ends anything, so most events need only one look in a set.
+        self._quiet = _NO_LINES
+        self._quiet_by_loop: dict[int, frozenset[int]] = {}
         if not any(self._is_on[number] for number in self._loops.values()):
             frame.f_trace_lines = False
 
@@ -90,7 +96,7 @@ class _Follower:
                 self._on_line(frame)
         elif event == "exception":
             self._has_failed = not issubclass(argument[0], (StopIteration, GeneratorExit))
-            self._quiet = range(0)
+            self._quiet = _NO_LINES
         elif event == "return" and not _is_yielding(frame):
             self.end_loops(frame)
             for number in self._functions:
@@ -103,32 +109,33 @@ class _Follower:
 
     def _on_line(self, frame: FrameType) -> None:
         line = frame.f_lineno
-        sites = self._recorder.sites
-        while (
-            self._running
-            and not sites[self._running[-1]].first <= line <= sites[self._running[-1]].last
-        ):
+        running = self._running
+        while running and line not in self._lines_of[running[-1]]:
             self._leave(frame)
         self._has_failed = False
+        self._quiet = _NO_LINES
 
-        number = self._loops.get(line)
-        if number is not None and self._is_on[number] and number not in self._running:
+        if line in self._loops:
+            self._on_head(self._loops[line], frame)
+        if running and line >= self._recorder.sites[running[-1]].body_first:
+            self._in_a_pass.add(running[-1])
+            self._quiet = self._quiet_by_loop.get(running[-1]) or self._quiet_in(running[-1])
+
+    def _on_head(self, number: int, frame: FrameType) -> None:
+        """At a loop's first line, which runs as it begins and again after each pass."""
+        if number in self._running:
+            self._end_pass(number, frame)
+        elif self._is_on[number]:
             self._in_a_pass.update(self._running)
             self._running.append(number)
             self._recorder.enter(number, frame)
-        elif self._running and line == sites[self._running[-1]].first:
-            self._end_pass(self._running[-1], frame)
+        else:  # the recorder has lost interest in it, so this line can be quiet too
+            del self._loops[frame.f_lineno]
+            self._quiet_by_loop.clear()
 
-        self._quiet = range(0)
-        if self._running and line >= sites[self._running[-1]].body_first:
-            self._in_a_pass.add(self._running[-1])
-            self._quiet = self._quiet_around(line, sites[self._running[-1]])
-
-    def _quiet_around(self, line: int, loop: Site) -> range:
-        heads = [first for first, number in self._loops.items() if self._is_on[number]]
-        after = max([loop.first, *(first for first in heads if first <= line)])
-        until = min([loop.last + 1, *(first for first in heads if first > line)])
-        return range(after + 1, until)
+    def _quiet_in(self, number: int) -> frozenset[int]:
+        self._quiet_by_loop[number] = frozenset(self._lines_of[number]).difference(self._loops)
+        return self._quiet_by_loop[number]
 
     def _end_pass(self, number: int, frame: FrameType) -> None:
         if number in self._in_a_pass and self._is_on[number]:
