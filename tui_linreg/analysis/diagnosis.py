@@ -88,9 +88,8 @@ def matches_in_print(phase: Phase, at: Position[float]) -> bool:
     exact = phase.data.printed(*phase.problem.exact_line)
     are_near = phase.rules.precision.each_is_within(1e-5, (at.m, at.b))
     for our_text, exact_text, is_near in zip(ours, exact, are_near, strict=True):
-        is_zero = (
-            abs(float(exact_text)) < _AS_GOOD_AS_ZERO
-        )  # which may print as any speck beside it
+        # A value beside zero may print as any speck.
+        is_zero = abs(float(exact_text)) < _AS_GOOD_AS_ZERO
         if our_text != exact_text and not (is_zero and is_near):
             return False
     return True

@@ -141,8 +141,8 @@ def _plainly_decays(rates: Floats) -> bool:
 
 def _how_telling(judged: JudgedRows) -> tuple[bool, bool]:
     """A start that we only guessed may be what hides the shape of its steps."""
-    finding = judged.steps.finding
-    says_something = finding.outcome == UNKNOWN and "that we know" not in finding.words
+    steps = judged.steps
+    says_something = steps.finding.outcome == UNKNOWN and not steps.is_a_mystery
     return judged.evidence.is_confirmed, says_something
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.recipe import COSTS
 from ..formatting import apart, brief
 from . import faults, wrong_steps
-from .evidence import FLOAT32, Batching, Evidence
+from .evidence import FLOAT32, Batching, Evidence, Rows
 from .finding import RIGHT, UNKNOWN, WRONG, Finding
 from .fitting import Fit, RuleCheck
 from .rates import Rate, known_alphas, rate_of, usual_rates
@@ -18,6 +18,10 @@ from .shapes import LinearMap, linear_map
 from .wrong_steps import Accusation
 
 _FRACTIONS = {0.5: "half as far as", 2.0: "twice as far as"}
+_UNLIKE_ANYTHING = (
+    "its steps are not those of descent on these points' squared error, nor of any fault "
+    "that we know. Another cost, or batches that we cannot see, would look like this."
+)
 
 
 class Steps(NamedTuple):
@@ -28,6 +32,7 @@ class Steps(NamedTuple):
     wrong_parameters: str = ""  # "m", "b" or "mb", at the first wrong step
     precision: float | None = None  # of the arithmetic that explains it
     alike: list[str] | None = None  # faults that fit as well, if they have been looked for
+    is_a_mystery: bool = False  # they are unknown, and not even their shape says anything
 
 
 def judge_steps(evidence: Evidence) -> Steps:
@@ -179,24 +184,8 @@ def _undecided(evidence: Evidence) -> Steps:
     """Say what the rows do show, and set the first of them beside ours."""
     rows = evidence.sound_rows.first(FIRST_ROWS)
     comparison = RuleCheck(evidence, rows, TEXTBOOK)
-    fit = comparison.steady()
     sound = [place for place in (0, 1) if is_proved(comparison.steady(place))]
-    if fit.is_whole and fit.digits < DIGITS_TO_PASS:
-        words = "its steps agree with gradient descent, but have too few digits to prove it."
-    elif (shape := linear_map(evidence, rows)) and not shape.is_lopsided:
-        words = f"its steps are those of batch descent, but {_what_else(evidence, shape)}."
-    elif len(sound) == 1 and not evidence.hold:
-        names = list(evidence.names.values())
-        right = names.pop(sound[0])
-        words = (
-            f"{right} moves as it should, but {names[0]} does not. Unless a penalty or clipping "
-            f"is meant, check {names[0]}'s gradient."
-        )
-    else:
-        words = (
-            "its steps are not those of descent on these points' squared error, nor of any fault "
-            "that we know. Another cost, or batches that we cannot see, would look like this."
-        )
+    clue = _clue_in(evidence, rows, comparison.steady(), sound)
 
     goes_by_b = evidence.hold == "m" or sound == [1]
     first = RuleCheck(evidence, rows.first(2), TEXTBOOK).steady(1 if goes_by_b else 0)
@@ -207,7 +196,24 @@ def _undecided(evidence: Evidence) -> Steps:
         rates = [rate_of(evidence, first)]
     rate = rates[0] if rates else None
     details = _side_by_side(evidence, comparison, rate) if rate else ()
-    return Steps(Finding(UNKNOWN, words, details=details, numbers=rows.lines.size), rate=rate)
+    finding = Finding(UNKNOWN, clue or _UNLIKE_ANYTHING, details=details, numbers=rows.lines.size)
+    return Steps(finding, rate=rate, is_a_mystery=not clue)
+
+
+def _clue_in(evidence: Evidence, rows: Rows, fit: Fit, sound: list[int]) -> str:
+    """Empty if there is none. `sound` has the places of the parameters that move as they should."""
+    if fit.is_whole and fit.digits < DIGITS_TO_PASS:
+        return "its steps agree with gradient descent, but have too few digits to prove it."
+    if (shape := linear_map(evidence, rows)) and not shape.is_lopsided:
+        return f"its steps are those of batch descent, but {_what_else(evidence, shape)}."
+    if len(sound) == 1 and not evidence.hold:
+        names = list(evidence.names.values())
+        right = names.pop(sound[0])
+        return (
+            f"{right} moves as it should, but {names[0]} does not. Unless a penalty or clipping "
+            f"is meant, check {names[0]}'s gradient."
+        )
+    return ""
 
 
 def _what_else(evidence: Evidence, shape: LinearMap) -> str:
