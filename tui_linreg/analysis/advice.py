@@ -54,7 +54,7 @@ def advise(phase: Phase, as_it_is: Outcome) -> Work[Advice | None]:
     to_beat = min(as_it_is.excess, opening.problem.bowl.excess(*opening.start))
     best = None
     tried = set()
-    for remedy in _remedies(opening, as_it_is):
+    for remedy in _without_repeats(_remedies(opening, as_it_is), opening):
         changed = yield from _applied(remedy, opening)
         if changed.recipe in tried:
             continue
@@ -114,9 +114,27 @@ def _remedies(phase: Phase, as_it_is: Outcome) -> list[Remedy]:
             return [Remedy(no_tolerance=True), *untolerant]
         # The other rules are fooled by a flat valley, and may do well in a round bowl.
         return [Remedy(no_tolerance=True), Remedy(standardize=True), *untolerant]
-    if phase.rules.method.can_hover:
-        return [Remedy(other_schedule=True), *remedies]
-    return remedies
+    if not phase.rules.method.can_hover:
+        return remedies
+    calming = [Remedy(other_schedule=True)]
+    is_near = as_it_is.excess < NEAR_ENOUGH * phase.problem.unit_cost
+    if is_near and phase.rules.method.is_noisy:  # only the jitter is left to cure
+        calming.append(Remedy(other_schedule=True, recommended_rate=True))
+    return [*calming, *remedies]
+
+
+def _without_repeats(remedies: list[Remedy], phase: Phase) -> list[Remedy]:
+    """Some come to the same thing for this run, and each would cost a sweep over α."""
+    distinct = []
+    for remedy in remedies:
+        has_no_formula = not (phase.is_plain or remedy.other_schedule)
+        if phase.recipe.standardize:
+            remedy = remedy._replace(standardize=False)
+        elif remedy.standardize and has_no_formula:  # standardizing finds its α too
+            remedy = remedy._replace(recommended_rate=False)
+        if remedy not in distinct:
+            distinct.append(remedy)
+    return distinct
 
 
 def _applied(remedy: Remedy, phase: Phase) -> Work[Phase]:
