@@ -21,12 +21,8 @@ from .style import COLOURS, letters_without_a_font, our_style
 
 _SUBPLOT_WIDTH, _SUBPLOT_HEIGHT = 5.6, 4.3  # inches
 _FILE_DPI, _NOTEBOOK_DPI = 160, 100
-_INSET = (
-    0.38,
-    0.22,
-    0.58,
-    0.46,
-)  # left, bottom, width and height: the corner that an L leaves
+# Left, bottom, width and height: the corner that an L leaves free.
+_INSET = (0.38, 0.22, 0.58, 0.46)
 
 
 class ChartFigure(Figure):
@@ -44,7 +40,7 @@ class ChartFigure(Figure):
         image = BytesIO()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # `font_warning` says it once, not for each letter
-            self.savefig(image, format=file_format, dpi=dpi, metadata=METADATA[file_format])
+            self.savefig(image, format=file_format, dpi=dpi, metadata=METADATA.get(file_format))
         return image.getvalue()
 
     def _repr_png_(self) -> bytes:

@@ -46,8 +46,10 @@ def _animation(session: Session, names: list[str], progress: Progress) -> Figure
         progress(number / len(steps))
         session.select(step, shown_run)
         figure = figure_of(contents_of(session, names), is_frame=True)
-        png = BytesIO(figure.as_bytes("png", _FRAME_DPI))
-        frames.append(Image.open(png).convert("RGB"))
+        figure.set_dpi(_FRAME_DPI)
+        pixels = figure.as_bytes("rgba", _FRAME_DPI)
+        frame = Image.frombytes("RGBA", figure.canvas.get_width_height(), pixels)
+        frames.append(frame.convert("RGB"))
     gif = BytesIO()
     frames[0].save(
         gif,
