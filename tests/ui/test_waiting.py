@@ -92,6 +92,15 @@ async def test_the_app_quits_from_behind_a_flood_but_loses_no_typing(monkeypatch
         assert (ui.has_quit, ui.app.session.step) == (True, 50)
 
 
+async def test_a_key_that_comes_back_after_the_screen_has_closed_is_dropped():
+    async with opened(size=SMALL) as ui:
+        await ui.press("q")
+    late = key_event("n")
+    late._set_forwarded()
+    await ui.app.on_event(late)
+    assert ui.app.session.step == 0
+
+
 @pytest.fixture
 def gate(monkeypatch):
     """Long work stays 40% done until this is set."""

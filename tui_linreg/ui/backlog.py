@@ -87,6 +87,11 @@ class AppWithBacklog(App[None]):
         self._has_input.set()
         return True
 
+    async def on_event(self, event: events.Event) -> None:
+        # A key may come back from a dialog after the last screen has closed, and crash Textual.
+        if self.screen_stack or not isinstance(event, events.InputEvent):
+            await super().on_event(event)
+
     def on_ready(self) -> None:
         self.run_worker(self._serve(), group="input")
 
