@@ -37,6 +37,8 @@ class Driver:
 
     async def settle(self):
         loop = asyncio.get_running_loop()
+        # Windows' clock is so coarse that every short sleep counts as over, and work never ends.
+        loop._clock_resolution = 1e-9
         for _ in range(3):  # a layout sends resizes, and those can change the layout
             await asyncio.sleep(0)
             while loop._ready:
