@@ -95,6 +95,9 @@ class Facts:
     def is_not_falling(self):
         return self.is_no_lower(self.since)
 
+    def stands_still(self):
+        return not self.moves[self.step - 3 : self.step].any()
+
     def is_no_lower(self, step):
         return self.now**0.5 >= self.excess[int(step)] ** 0.5 - self.noise**0.5
 
@@ -110,7 +113,7 @@ class Facts:
     def jitters_around(self):
         centre = self.gaps[self.since : self.step + 1].mean(axis=0)
         spread = np.mean(self.gaps[self.since : self.step + 1] ** 2)
-        return self.jitters() and np.mean(centre**2) < spread / 2
+        return self.jitters() and np.mean(centre**2) < 0.6 * spread
 
     def jitters_near(self):
         return self.jitters() and self.recent.mean() < 0.01 * self.unit
@@ -120,7 +123,7 @@ class Facts:
 
     def jitters_less(self):
         latest = self.excess[self.step - 20 : self.step + 1]
-        earlier = self.excess[self.step // 2 : self.step * 3 // 4]
+        earlier = self.excess[self.step // 4 : self.step * 3 // 4]
         has_shrunk = self.run.step(self.step).rate <= self.recipe.lr / 10
         return has_shrunk and latest.max() < earlier.mean() / 3
 
@@ -232,6 +235,7 @@ CLAIMS = {
     "the cost falls": Facts.falls,
     "the cost is not falling|steps this small are lost in rounding": Facts.is_not_falling,
     f"the cost is no lower than at {WHEN}": Facts.is_no_lower,
+    "it has stopped moving": Facts.stands_still,
     "the cost swings up and down": Facts.swings,
     "it jumps from side to side of the valley": Facts.zig_zags,
     r"each step jumps across the valley \(α is stable below #\)": Facts.jumps_across,

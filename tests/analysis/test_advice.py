@@ -190,10 +190,16 @@ def test_swings_across_a_long_valley_are_not_around_the_minimum(options):
     assert "the minimum" not in result.to_dict()["diagnosis"]
 
 
+def test_getting_near_is_not_offered_where_another_remedy_converges():
+    points = "--xvals 0.01,0.02,0.04,0.05 --yvals 5,7,9,14"
+    _, promise = advice_in(run_command(f"{points} --lr 0.01 --optimizer adagrad --max-iter 1000"))
+    assert promise.startswith("converges")
+
+
 @pytest.mark.parametrize(
     ("ending", "will_do"), [(Ending.LIMIT, True), (Ending.STALLED, False), (Ending.NONE, False)]
 )
 def test_getting_near_is_no_remedy_if_the_run_stalls_or_its_end_is_not_known(ending, will_do):
-    phase = session_of(lr=1, optimizer="rmsprop").phase
+    phase = session_of(lr=0.001, batch_size=2).phase
     far_off = Outcome(Ending.LIMIT, steps=100, excess=1e4)
     assert does_the_job(phase, Outcome(ending, steps=100, excess=1), far_off) == will_do

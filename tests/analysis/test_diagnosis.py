@@ -150,8 +150,11 @@ SENTENCES = [
      "Crawling: it gains too slowly for the step limit. Run ahead to step 50, MSE is # above its"
      " lowest (R² is # short)."),
     ("--lr 0.02 --schedule step:5,0.5 --max-iter 1000", 900, ADVISED,
-     "Crawling: the cost is not falling. Run ahead to step 1,000, MSE is 9.84 above its lowest"
-     " (R² is 0.00012 short)."),
+     "Crawling: the schedule has shrunk α to #. Run ahead to step 1,000, MSE is 9.84 above its"
+     " lowest (R² is 0.00012 short)."),
+    ("--lr 0.02 --batch-size 1", END, ADVISED,
+     "Oscillating: each batch pulls its own way, so the cost swings up and down; over the last 200"
+     " steps, MSE is # above its lowest (R² is # short) on average."),
     (f"--lr 0.001 --batch-size 3 --max-iter 50 --start {EXACT}", 9, LEFT_ALONE,
      "Crawling: the cost is no lower than at the start. Run ahead to step 50, MSE is # above its"
      " lowest (R² is # short)."),
@@ -194,6 +197,31 @@ def test_whatever_is_said_of_a_random_run_or_of_its_recording_is_true():
             for step in {0, 2, 7, 25, last // 3, last}:
                 claims |= facts.check(diagnosis_at(session, step), session.step)
     assert len(claims) > 20
+
+
+FALL = np.linspace(0, 90, 40)
+
+
+@pytest.mark.parametrize(
+    ("then", "opening"),
+    [
+        (FALL[-2:-10:-1], "Worse: MSE has risen"),
+        ([90] * 15, "Crawling: it has stopped moving"),
+        ([80, 90, 80, 90, 80, 90, 80, 90], "Oscillating: the cost swings"),
+    ],
+)
+def test_a_recording_that_fell_at_first_is_judged_by_what_it_did_then(then, opening):
+    slopes = np.append(FALL, then)
+    session = finished(X, Y, recording=Recording.of(slopes, 0 * slopes))
+    diagnosis = session.diagnosis()
+    assert f"{diagnosis.headline} {diagnosis.explanation}".startswith(opening)
+    Facts(session.run).check(diagnosis, session.step)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_batches_that_throw_the_line_about_are_not_called_slow(seed):
+    verdict = run_command(f"--lr 0.02 --batch-size 1 --seed {seed}").diagnosis().verdict
+    assert verdict in (Behaviour.OSCILLATING, Behaviour.HOVERING)
 
 
 def test_a_run_that_ends_blown_up_has_diverged_under_any_schedule_or_rule(cli):

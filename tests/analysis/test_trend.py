@@ -35,6 +35,7 @@ def test_a_trend_is_that_of_the_later_half_of_the_steps():
         "updates": 4,
         "rises": 2,
         "falls": 2,
+        "turns": 2,
         "overshoots": 1,
         "step_length": (6 + 1 + 2 + 2) / 4,
     }

@@ -185,7 +185,7 @@ def _does_the_job(phase: Phase, outcome: Outcome, as_it_is: Outcome) -> bool:
     if outcome.ending is Ending.TOLERANCE:
         return outcome.excess < as_it_is.excess and as_it_is.ending is not Ending.TOLERANCE
     # Some runs cannot converge: getting near is all that can be asked of them.
-    cannot_converge = phase.recipe.steps is not None or phase.rules.method.can_hover
+    cannot_converge = phase.recipe.steps is not None or phase.rules.method.is_noisy
     has_failed = outcome.ending.status not in (Status.COMPLETED, Status.MAX_ITER)
     if has_failed or as_it_is.converges or not cannot_converge:
         return False

@@ -23,6 +23,7 @@ from .wording import Names
 
 _ZIG_ZAG_SHARE = 0.05  # of the cost above the minimum that the swings must account for
 _STEPS_TO_SEE_JITTER = 20
+_STEPS_TO_SEE_A_HALT = 3
 _MUCH_SMALLER = 10  # times
 _AS_GOOD_AS_ZERO = 1e-9
 
@@ -231,14 +232,18 @@ def _hovering(case: _Case) -> Diagnosis | None:
     # Swings across a narrow valley cancel too, however far along it the minimum is.
     is_around = trend.circles_the_minimum and not case.is_material(trend.at_centre)
     is_near = is_around or not case.is_material(trend.average)
-    if not (is_near and _jitters(case)):
+    is_thrown_about = phase.batches is not None and trend.circles_the_minimum
+    if not ((is_near or is_thrown_about) and _jitters(case)):
         return None
 
     if settling := _settling(case):
         return settling
 
-    where = "around" if is_around else "near"
     lately = f"over the last {trend.updates:,} steps, {wording.shortfall(phase, trend.average)}"
+    if not is_near:
+        text = f"each batch pulls its own way, so the cost swings up and down; {lately} on average."
+        return case.found(Behaviour.OSCILLATING, text, needs_advice=True)
+    where = "around" if is_around else "near"
     text = f"it jitters {where} the minimum; {lately} on average."
     if phase.batches:
         text = f"each batch pulls its own way, so {text}"
@@ -380,7 +385,11 @@ def _what_the_steps_show(case: _Case) -> tuple[Behaviour, str]:
         return Behaviour.STARTING, "no step yet to judge by"
 
     trend = case.trend
-    if trend.is_bumpy and phase.batches is None:  # batches are bumpy even when all is well
+    if _has_halted(case):
+        return Behaviour.CRAWLING, _shrunk_rate(case) or "it has stopped moving"
+    # An optimizer's swings may be so slow that the latest steps hold only one turn.
+    swings = trend.is_bumpy and (trend.turns > 1 or phase.recipe.method.steer is not None)
+    if swings and phase.batches is None:  # batches are bumpy even when all is well
         return Behaviour.OSCILLATING, "the cost swings up and down"
     if not trend.is_bumpy and case.has_risen_since(trend.since):
         return Behaviour.WORSE, case.rise_since(trend.since)
@@ -389,7 +398,7 @@ def _what_the_steps_show(case: _Case) -> tuple[Behaviour, str]:
     if trend.zig_zags:
         return Behaviour.OSCILLATING, "it jumps from side to side of the valley"
     if not trend.is_bumpy and not case.has_fallen_since(trend.since):
-        return Behaviour.CRAWLING, "the cost is not falling"
+        return Behaviour.CRAWLING, _shrunk_rate(case) or "the cost is not falling"
     if not case.has_fallen_since(phase.first):
         return Behaviour.CRAWLING, f"the cost is no lower than at {wording.when(phase.first)}"
     if _is_too_slow(case):
@@ -397,6 +406,13 @@ def _what_the_steps_show(case: _Case) -> tuple[Behaviour, str]:
     if trend.rises:
         return Behaviour.DESCENDING, "the cost falls on the whole"
     return Behaviour.DESCENDING, "the cost falls"
+
+
+def _has_halted(case: _Case) -> bool:
+    first = case.step - _STEPS_TO_SEE_A_HALT
+    if first < case.phase.first:
+        return False
+    return all(case.run.line(step) == case.line for step in range(first, case.step))
 
 
 def _is_too_slow(case: _Case) -> bool:
@@ -410,10 +426,18 @@ def _is_too_slow(case: _Case) -> bool:
     return case.is_material(case.at.excess)
 
 
-def _slowed_by(case: _Case) -> str:
+def _shrunk_rate(case: _Case) -> str:
+    """Empty unless a schedule has taken much of α away."""
+    recipe = case.phase.recipe
     rate = case.phase.rate_at(case.step - 1)
-    if rate is not None and rate < case.phase.recipe.lr / 2:
+    if recipe.schedule.decays and rate is not None and rate < recipe.lr / 2:
         return f"the schedule has shrunk α to {brief(rate, 3)}"
+    return ""
+
+
+def _slowed_by(case: _Case) -> str:
+    if cause := _shrunk_rate(case):
+        return cause
     if case.remaining and case.remaining.ending is Ending.STALLED:
         return "it gains too slowly for the stopping rule"
     return "it gains too slowly for the step limit"

@@ -56,6 +56,7 @@ class Trend(NamedTuple):
     updates: int
     rises: int  # how many of the updates raised the cost
     falls: int
+    turns: int  # how often a rise followed a fall, or a fall a rise
     overshoots: int
     step_length: float  # the average move of whichever parameter moved more
 
@@ -72,6 +73,9 @@ class Trend(NamedTuple):
         with np.errstate(all="ignore"):
             centre = recent.m[in_pairs].mean(), recent.b[in_pairs].mean()
             lengths = np.maximum(abs(np.diff(recent.m)), abs(np.diff(recent.b)))
+            rises = cost_rises(before, after)
+            falls = cost_rises(after, before)
+            directions = rises[rises | falls]
             return cls(
                 since=since,
                 then=float(recent.excess[0]),
@@ -79,8 +83,9 @@ class Trend(NamedTuple):
                 average=float(recent.excess.mean()),
                 at_centre=float(phase.problem.bowl.excess(*centre)),
                 updates=step - since,
-                rises=int(np.count_nonzero(cost_rises(before, after))),
-                falls=int(np.count_nonzero(cost_rises(after, before))),
+                rises=int(np.count_nonzero(rises)),
+                falls=int(np.count_nonzero(falls)),
+                turns=int(np.count_nonzero(directions[1:] != directions[:-1])),
                 overshoots=int(np.count_nonzero(_overshoots(recent))),
                 step_length=float(lengths.sum() / max(1, len(lengths))),
             )
