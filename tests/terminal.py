@@ -20,6 +20,11 @@ _ASKS_FOR_SYNC, _HAS_SYNC, _END_OF_FRAME = b"\x1b[?2026$p", b"\x1b[?2026;2$y", b
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u")
 
 
+def _as_in_the_foreground():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # tests started with & would pass on its ignoring
+
+
 class Terminal:
     def __init__(self, command, size=(100, 30), env=None, cwd=None):
         self.master, self._slave = os.openpty()
@@ -43,7 +48,7 @@ class Terminal:
             env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
             cwd=cwd,
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=_as_in_the_foreground,
         )
 
     def __enter__(self):
