@@ -95,7 +95,9 @@ async def test_adams_working_and_a_batch():
     async with opened("--optimizer adam --lr 5 --batch-size 4 --no-shuffle --pane worked") as ui:
         assert "m: mean v ← 0.9 × 0 + (1 − 0.9) × (−1500) = −150" in ui.screen
         assert "square s ← 0.999 × 0 + (1 − 0.999) × (−1500)² = 2250" in ui.screen
-        await ui.press("n", "n")
+        await ui.press("n")
+        assert f"/(1 − {0.999**2:.6f})" in ui.screen  # 0.998 would leave one digit after 1 − it
+        await ui.press("n")
         assert ("Σ of these 2" in ui.screen, "epoch 1" in ui.screen) == (True, True)
         await ui.press("n", "1")
         assert (ui.pane("fit").count("◆"), "epoch 2" in ui.screen) == (4 + 1, True)

@@ -28,6 +28,14 @@ def was_refused(ui):
     return any(REFUSAL in message for message in messages)
 
 
+async def test_the_map_says_whose_it_is_and_no_key_is_offered_to_change_alpha(folder):
+    async with opened_recording(folder, next(iter(PATHS))) as ui:
+        await ui.press("space", "8")
+        await ui.until("Map of α for plain descent")
+        assert "α" not in ui.pane("hints")
+        assert "a click sets" not in ui.screen
+
+
 @pytest.mark.parametrize("name", PATHS)
 async def test_it_plays_and_every_pane_shows_it(folder, name):
     status, last, verdict = ENDS[name]

@@ -56,7 +56,8 @@ def _chart(session: Session, sweep: Trial, values: Floats, title: str, y_label: 
         layers.append(Markers.at(powers[best], heights[best], "✚", Ink.GOOD, label))
     x = Scale(x_range, "α", is_log=True)
     y = Scale(_y_range(heights), y_label, is_log=True)
-    return Chart(f"Map of α · {title}", x, y, layers)
+    whose = " for plain descent" if session.phase.is_recorded else ""
+    return Chart(f"Map of α{whose} · {title}", x, y, layers)
 
 
 def _x_range(powers: Floats, rate: float) -> Range:

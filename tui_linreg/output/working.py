@@ -140,8 +140,9 @@ def _with_a_bare_result(equation: str) -> str:
 
 def _operands(value: Any) -> Any:
     if isinstance(value, tuple):
-        return [_operand(part, 5) for part in value]
-    return _operand(value, 5)
+        return [_operands(part) for part in value]
+    # A number such as 0.998001 is there to be taken from 1, which would leave it few digits.
+    return _operand(value, 8 if 0.9 < value < 1 else 5)
 
 
 def _number(value: float, digits: int = 7) -> str:

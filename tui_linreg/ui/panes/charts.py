@@ -66,6 +66,8 @@ class RatesPane(ChartPane):
     def draw(self, player: Player, width: int, height: int) -> Picture:
         if shows_map(player.session):
             picture = super().draw(player, width, height)
+            if player.session.phase.is_recorded:  # whose α cannot be set
+                return picture
             return picture._replace(footer=picture.footer or "a click sets α")
         self._plots = []
         if player.session.hides_answer:

@@ -178,8 +178,9 @@ def _for_the_run(player: Player) -> list[Hint]:
     hints = [
         _hint(1, "restart", do("player.restart")) if is_over else _play_or_pause(0, player),
         _hint(1, "step", do("step_back"), do("player.step")),
-        _hint(1, "α", do("change_rate", False), do("change_rate", True)),
     ]
+    if not session.phase.is_recorded:
+        hints.append(_hint(1, "α", do("change_rate", False), do("change_rate", True)))
     if session.is_race:
         hints.append(_hint(1, "follow", do("follow_next_racer")))
     if player.playing:
@@ -218,7 +219,8 @@ def _for_a_program(player: Player, program: ShownProgram) -> list[Hint]:
 def _for_going_elsewhere(player: Player) -> list[Hint]:
     maximized = player.session.display.pane
     hints = []
-    if maximized in _FOR_THE_MAXIMIZED:
+    is_refused = maximized == "rates" and player.session.phase.is_recorded
+    if maximized in _FOR_THE_MAXIMIZED and not is_refused:
         hints.append(_FOR_THE_MAXIMIZED[maximized])
     if maximized:
         hints.append(_hint(3, "back", do("back")))
