@@ -87,6 +87,14 @@ async def test_a_loop_of_links_is_named(folder, name):
         await ui.until("Too many levels")
 
 
+async def test_a_long_question_is_shown_to_its_end(folder):
+    name = "Price of the flat in pounds sterling"
+    (folder / "d.csv").write_text(f'x,{name}\n1,"1,234"\n2,"2,345"\n')
+    async with opened("d.csv", size=SMALL) as ui:
+        await ui.until("Which is meant?")
+        assert "separator." in ui.screen
+
+
 async def test_an_ambiguous_file_asks(folder):
     (folder / "d.csv").write_text("day,v\n01/02/2024,1\n01/03/2024,2\n")
     async with opened() as ui:
