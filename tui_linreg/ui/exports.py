@@ -1,7 +1,8 @@
 """What each kind of save writes, and telling the user how it went."""
 
 import re
-from concurrent.futures import CancelledError, Future
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,15 +46,15 @@ class Exports:
         from ..output.lesson_file import lesson_toml
 
         session = self._session
-        save = self._start(self._name("lesson.toml"), lambda _: [lesson_toml(session, texts)])
-        self._count_as_saving(save, [phase.data.edits for phase in session.run.phases])
+        name = self._name("lesson.toml")
+        versions = [phase.data.edits for phase in session.run.phases]
+        save = self._start(name, lambda _: [lesson_toml(session, texts)], versions)
         await self._hold_the_run_for(save)
 
     def points(self, data: Dataset | None = None) -> Save:
         """By default, as they are at the selected step."""
         points = data or self._session.data
-        save = self._start(points_name(points), lambda _: points_csv(points))
-        self._count_as_saving(save, [points.edits])
+        save = self._start(points_name(points), lambda _: points_csv(points), [points.edits])
         save.job.ends_quickly()  # so that a quit right after it has nothing to ask
         return save
 
@@ -95,8 +96,10 @@ class Exports:
     def _name(self, ending: str) -> Path:
         return file_name(self._session.data, ending)
 
-    def _start(self, name: Path, content: Content) -> Save:
-        save = self._saves.start(name, content)
+    def _start(self, name: Path, content: Content, versions: Sequence[Edits] = ()) -> Save:
+        """Once the file is written, these versions of the points need no more asking about."""
+        mark_saved = partial(self._player.editor.mark_saved, *versions)
+        save = self._saves.start(name, content, mark_saved)
         in_background(self._app, partial(self._announce, save))
         return save
 
@@ -107,15 +110,6 @@ class Exports:
 
             self._player.give_up_slow_change()
             await self._app.push_screen(Busy("Writing", save.job))
-
-    def _count_as_saving(self, save: Save, versions: list[Edits]) -> None:
-        """Once the file is written, these versions of the points need no more asking about."""
-
-        def mark_saved(write: Future[Path]) -> None:
-            if write.exception() is None:
-                self._player.editor.mark_saved(*versions)
-
-        save.job.future.add_done_callback(mark_saved)
 
     async def _announce(self, save: Save) -> None:
         try:

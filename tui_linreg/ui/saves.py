@@ -28,9 +28,17 @@ class Saves:
     def __init__(self) -> None:
         self._started: list[Save] = []
 
-    def start(self, name: Path, content: Content) -> Save:
+    def start(
+        self, name: Path, content: Content, once_written: Callable[[], None] = lambda: None
+    ) -> Save:
         """Write in the current folder, never over a file."""
-        save = Save(name, Job(lambda progress: save_new(name, content(progress)).absolute()))
+
+        def write(progress: Progress) -> Path:
+            path = save_new(name, content(progress))
+            once_written()  # within the job, so that whoever waits for it finds this done too
+            return path.absolute()
+
+        save = Save(name, Job(write))
         self._started.append(save)
         return save
 
