@@ -41,7 +41,9 @@ class Driver:
         loop._clock_resolution = 1e-9
         for _ in range(3):  # a layout sends resizes, and those can change the layout
             await asyncio.sleep(0)
-            while loop._ready:
+            for _ in range(1000):  # on a slow machine, a run that is playing is never idle
+                if not loop._ready:
+                    break
                 await asyncio.sleep(0)
             if self.app.is_running and self.app.screen_stack:
                 self.app.screen._on_timer_update()
