@@ -13,7 +13,6 @@ from tui_linreg.ui.saves import rescue
 QUESTION = "Save the edited points?"
 RAISE_A_POINT = "j", "up", "escape"
 SAVE_POINTS = "k", "down", "down", "enter"
-SAVE_LESSON = "k", "down", "enter", "enter", "enter"  # with the usual title and question
 EDITED = "# 1 point edited by hand\nx,y\n1.0,2.1\n2.0,4.0\n3.0,7.0\n"
 
 pytestmark = pytest.mark.usefixtures("two_files")
@@ -107,7 +106,12 @@ async def test_only_edits_that_no_file_holds_are_asked_about():
         assert not await is_asked_after(*SAVE_POINTS)
         assert await is_asked_after("n", *RAISE_A_POINT)
         assert await is_asked_after("home", *SAVE_POINTS)  # which saved those of step 0
-        assert not await is_asked_after(*SAVE_LESSON)
+        await ui.press("k", "down")
+        for next_shown in ("The lesson's title", "The lesson's question"):
+            await ui.press("enter")
+            await ui.until(next_shown)
+        await ui.press("enter")
+        await ui.wait_for(lambda: ui.app.unsaved_points is None)
         await ui.enter("o", "a-lesson.toml")
         await ui.until("What will this run do?")
         assert not await is_asked_after(*RAISE_A_POINT, "backspace")
