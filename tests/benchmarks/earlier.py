@@ -45,10 +45,11 @@ def measure(other, inputs):
     for name, arguments in cases.items():
         rounds = [[seconds(arguments, folder) for folder in folders] for _ in range(21)]
         yield f"{name}, s", *(f"{median(times):.3f}" for times in zip(*rounds, strict=True))
-    speeds = (
-        subprocess.check_output([sys.executable, "-c", STEPS], cwd=folder) for folder in folders
-    )
-    yield "Plain steps/s", *(f"{float(speed):,.0f}" for speed in speeds)
+    command = [sys.executable, "-c", STEPS]
+    rounds = [
+        [float(subprocess.check_output(command, cwd=one)) for one in folders] for _ in range(5)
+    ]
+    yield "Plain steps/s", *(f"{median(speeds):,.0f}" for speeds in zip(*rounds, strict=True))
     for speed in ("200", "max"):
         rounds = [[on_screen(speed, folder) for folder in folders] for _ in range(5)]
         cells = []
