@@ -1,4 +1,7 @@
-"""A learner's log → a few readings of it → the judge. It never runs anyone's code."""
+"""A learner's log → a few readings of it → the judge. It never runs anyone's code.
+
+A log of every step is judged row by row, in `consecutive`. Any other is replayed.
+"""
 
 from .check import check_log, examine_log, require_one_run
 from .checked import Checked
