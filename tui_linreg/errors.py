@@ -28,4 +28,5 @@ def blaming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+        error.args = (f"{name}: {error}",)  # the same error, so that a question stays one
+        raise

@@ -111,7 +111,7 @@ def _named_pairs(numbers: list[Number], lines: dict[int, Line]) -> Iterator[Pair
         if number.role not in _LINE_ROLES:
             continue
         is_near = waiting and number.line - waiting.line <= 2
-        if waiting and is_near and (waiting.role, number.role) != (number.role, number.role):
+        if waiting and is_near and waiting.role is not number.role:
             roles = {waiting.role: waiting, number.role: number}
             if Role.PARAMETER in roles:
                 yield _pair(Answer(waiting, number, is_numbered=True), lines)

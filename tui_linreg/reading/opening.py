@@ -1,10 +1,8 @@
 """A file → the table in it that is meant."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..formatting import printable, quoted
 from ..progress import Progress, unwatched
 from . import source as limits
@@ -21,7 +19,7 @@ _SHEET_ROWS_DESCRIBED = 300
 
 
 def open_table(source: Source, told: Selection, progress: Progress = unwatched) -> Table:
-    with blamed_on(printable(source.path) or source.name):
+    with blaming(printable(source.path) or source.name):
         content = source.read(progress)
         if is_workbook(content):
             table = _from_workbook(source.name, content, told, progress)
@@ -30,16 +28,6 @@ def open_table(source: Source, told: Selection, progress: Progress = unwatched) 
             del content  # a large file is held in memory once, not twice
             table = choose_table(_from_text(source.name, text, told), told, progress)
         return with_late_columns(table, told, progress)
-
-
-@contextmanager
-def blamed_on(name: str) -> Iterator[None]:
-    """Start the message of any InputError with the file's name."""
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{name}: {error}",)
-        raise
 
 
 def _from_text(name: str, text: str, told: Selection) -> Table:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..descent import Floats
 from ..engine.dataset import Dataset, Origin
-from ..errors import InputError
+from ..errors import InputError, blaming
 from ..formatting import counted, quoted
 from ..progress import Progress, unwatched
 from .blocks import Converted, Gap
@@ -19,7 +19,6 @@ from .column import ColumnReader, ReadColumn
 from .figures import may_name_a_summary
 from .layout import Column
 from .numbers import Shortcut
-from .opening import blamed_on
 from .selection import Selection
 from .stacked import FAR_LONGER, compare_tables
 from .survey import mark_nearby
@@ -45,7 +44,7 @@ class _Cells(NamedTuple):
 
 
 def read_dataset(table: Table, told: Selection, progress: Progress = unwatched) -> Dataset:
-    with blamed_on(table.name), np.errstate(all="ignore"):
+    with blaming(table.name), np.errstate(all="ignore"):
         chosen = choose_columns(table, told.x_col, told.y_col)
         for column in chosen:
             _check_for_split_numbers(table, column)

@@ -87,9 +87,7 @@ class Sightings:
     slopes: LoggedValues | None = None
     intercepts: LoggedValues | None = None
     costs: tuple[LoggedValues, ...] = ()
-    other_lines: tuple[
-        LoggedValues, ...
-    ] = ()  # more columns that are called a slope or an intercept
+    other_lines: tuple[LoggedValues, ...] = ()  # more columns called a slope or an intercept
     bare: tuple[LoggedValues, ...] = ()  # more columns with no label at all, which may be anything
     is_numbered: bool = False
     starts: tuple[Start, ...] = ()  # lines that it printed before the run
