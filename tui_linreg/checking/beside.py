@@ -10,7 +10,7 @@ from ..engine.recipe import Recipe
 from ..formatting import brief, counted
 from ..judging.costs import nearest_cost
 from ..judging.finding import UNKNOWN
-from ..judging.replaying.paths import plain_paths, walk_in_our_engine
+from ..judging.replaying.paths import plain_paths, walk_in_our_engine, work_of_an_update
 from ..judging.replaying.programs import Method, given_methods
 from ..judging.replaying.screening import numberings_of
 from ..judging.replaying.sightings import Numbering, Sightings, Start
@@ -102,7 +102,7 @@ def _our_lines(data: Dataset, recipe: Recipe, updates: Indices) -> Floats:
     if Phase.opening(data, recipe).is_plain:
         lines, _ = plain_paths(data, recipe).lines(Start(recipe.start), updates)
         return np.asarray(lines[0])
-    updates = updates[updates * (1 + (recipe.batch_size or 0) / 20) <= _MOST_UPDATES]
+    updates = updates[updates * work_of_an_update(recipe) <= _MOST_UPDATES]
     return walk_in_our_engine(data, recipe, 1, recipe.start, int(updates.max(initial=1)))[updates]
 
 

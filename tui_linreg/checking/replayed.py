@@ -14,7 +14,6 @@ from ..judging.replaying.screening import Hypothesis
 from ..judging.replaying.search import Effort, ReplaySearch
 from ..judging.replaying.sightings import Sightings
 from ..judging.replaying.verdicts import first_difference, verdict_on
-from ..judging.replaying.versions import Version
 from ..judging.verdict import Judgement
 from ..session.plan import Plan
 from .checked import Checked
@@ -48,11 +47,10 @@ def check_by_replay(
 
 def _checked(judgement: Judgement, replay: Replay, data: Dataset) -> Checked:
     hypothesis = replay.hypothesis
-    version = Version(data) if hypothesis.version.fault else hypothesis.version
     return Checked(
         judgement,
         hypothesis.seen,
-        version,
+        hypothesis.version.mended(data),
         hypothesis.numbering,
         first_step=hypothesis.first_step,
         every=hypothesis.program.method.every,

@@ -22,6 +22,7 @@ from .sightings import MOST_STEPS, Start
 _STATE_SIZE = 7
 _FAR = 2.0**120  # a state so far out that the update's constant term is lost beside it
 _NOT_REACHED = -1.2345e-5  # stands for a step that is too far to walk; unlike NaN, none prints it
+_POINTS_IN_AN_UPDATES_TIME = 20  # a batch of so many counts as one more update
 
 Walker = Callable[[Pair, int], Floats]  # from a start and a count, the line at each step
 
@@ -132,6 +133,11 @@ class WalkedPaths:
 
     def steps_to(self, start: Pair, line: Pair) -> Indices:
         return np.ones((len(self._walkers), 1), np.int64)  # no formula gives it
+
+
+def work_of_an_update(recipe: Recipe) -> float:
+    """In updates of full-batch descent, which visit no points."""
+    return 1 + (recipe.batch_size or 0) / _POINTS_IN_AN_UPDATES_TIME
 
 
 def walk_in_our_engine(

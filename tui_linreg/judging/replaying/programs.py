@@ -30,7 +30,15 @@ from ..rules import (
     rolling,
     textbook_move,
 )
-from .paths import LinearPaths, Paths, WalkedPaths, matrices_of, walk_by_rule, walk_in_our_engine
+from .paths import (
+    LinearPaths,
+    Paths,
+    WalkedPaths,
+    matrices_of,
+    walk_by_rule,
+    walk_in_our_engine,
+    work_of_an_update,
+)
 from .versions import Version
 
 Settings = tuple[tuple[str, Any], ...]
@@ -271,8 +279,7 @@ def _walked_paths(data: Dataset, programs: list[LikelyProgram]) -> WalkedPaths:
         method = program.method
         if method.needs_engine:
             walkers.append(partial(walk_in_our_engine, data, program.recipe, method.every))
-            size = program.recipe.batch_size or 0
-            work.append(method.every * (1 + size / 20))
+            work.append(method.every * work_of_an_update(program.recipe))
         else:
             walkers.append(partial(walk_by_rule, method.rule, data, program.product))
             work.append(_UPDATES_IN_A_RULES_STEP + data.count / 100)

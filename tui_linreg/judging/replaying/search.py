@@ -14,7 +14,6 @@ from .programs import PLAIN, families_of
 from .screening import Hypothesis, promising_hypotheses
 from .shortlist import FamilyToTry, Shortlist
 from .sightings import Sightings
-from .versions import Version
 
 _DIGITS_TO_ACCUSE = 5
 _DIGITS_OF_ONE_NUMBER = 3  # to accuse of another α or another length, which one number decides
@@ -177,7 +176,7 @@ class ReplaySearch:
         hypothesis = replay.hypothesis
         if not hypothesis.seen.parameters:
             return False
-        version = Version(self._data) if hypothesis.version.fault else hypothesis.version
+        version = hypothesis.version.mended(self._data)
         (family,) = families_of(version, PLAIN, (hypothesis.program.guess,))
         right = hypothesis._replace(version=version, paths=family.paths)
         return bool(agreeing_rows(right, hypothesis.seen.leeway, widening=1.5).all())

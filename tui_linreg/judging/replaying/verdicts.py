@@ -27,7 +27,6 @@ from .programs import Method, RateGuess, families_of
 from .screening import Hypothesis, agrees, in_units
 from .search import Explanation
 from .sightings import ROUGH_FLOAT64
-from .versions import Version
 
 _MOST_UPDATES_UNROLLED = 100_000
 
@@ -168,7 +167,7 @@ def _faulty(explanation: Explanation, data: Dataset) -> Judgement:
 
 
 def _as_it_should_be(hypothesis: Hypothesis, data: Dataset, rate: Rate) -> Hypothesis:
-    version = Version(data) if hypothesis.version.fault else hypothesis.version
+    version = hypothesis.version.mended(data)
     method = hypothesis.program.method
     if method.faults:
         method = Method()

@@ -45,6 +45,10 @@ class Version(NamedTuple):
     is_usual: bool = True
     fault: Fault | None = None
 
+    def mended(self, data: Dataset) -> "Version":
+        """A fault in the points is undone by going back to the data. A scaling is no fault."""
+        return Version(data) if self.fault else self
+
 
 def right_versions(data: Dataset, plan: Plan) -> Iterator[Version]:
     """The likeliest first. Each is made only when asked for, as the data may be large."""
