@@ -113,7 +113,7 @@ class Facts:
     def jitters_around(self):
         centre = self.gaps[self.since : self.step + 1].mean(axis=0)
         spread = np.mean(self.gaps[self.since : self.step + 1] ** 2)
-        return self.jitters() and np.mean(centre**2) < 0.6 * spread
+        return self.jitters() and np.mean(centre**2) < spread / 2
 
     def jitters_near(self):
         return self.jitters() and self.recent.mean() < 0.01 * self.unit
@@ -123,7 +123,7 @@ class Facts:
 
     def jitters_less(self):
         latest = self.excess[self.step - 20 : self.step + 1]
-        earlier = self.excess[self.step // 4 : self.step * 3 // 4]
+        earlier = self.excess[self.step // 2 : self.step * 3 // 4]
         has_shrunk = self.run.step(self.step).rate <= self.recipe.lr / 10
         return has_shrunk and latest.max() < earlier.mean() / 3
 
